@@ -6,8 +6,8 @@ self = false -- a callback is a method whether or not it uses `self`
 not_globals = { "io", "os", "debug", "package", "dofile", "loadfile", "collectgarbage" }
 globals = { "state", "cache" }
 read_globals = {
-  "audio", "class", "game", "input", "instance", "physics", "profile", "property", "saves",
-  "scene", "sports", "states", "text", "tilemap", "ui",
+  "animator", "audio", "class", "game", "input", "instance", "model", "navigation", "physics",
+  "players", "profile", "property", "saves", "scene", "sports", "states", "text", "tilemap", "ui",
 }
 
 files["tests/bench/peers/love"] = { std = "luajit+love", read_globals = { "io", "os" } }

@@ -24,11 +24,21 @@ endif()
 # one processor to the next.
 add_library(tandem_options INTERFACE)
 target_include_directories(tandem_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(tandem_options INTERFACE -ffp-contract=off -fno-math-errno)
+set(exact_arithmetic -ffp-contract=off -fno-math-errno)
+target_compile_options(tandem_options INTERFACE ${exact_arithmetic})
 if(TANDEM_SANITIZE)
     target_compile_options(tandem_options INTERFACE
         -fsanitize=${TANDEM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(tandem_options INTERFACE -fsanitize=${TANDEM_SANITIZE})
+endif()
+# With UBSAN_OPTIONS=halt_on_error=0, one run of a fuzzer lists all that it finds. Tracing
+# comparisons would halve its speed, and its mutators know the telling numbers already.
+if(TANDEM_SANITIZE MATCHES fuzzer)
+    target_compile_options(tandem_options INTERFACE
+        -fsanitize-recover=undefined -fno-sanitize-coverage=trace-cmp)
+    # A C program lacks the runtime for these, which a plugin with some C++ would look for there.
+    target_compile_options(tandem_options INTERFACE
+        $<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=function,vptr>)
 endif()
 # GCC leaves this out of "undefined", though its result differs between processors.
 if(TANDEM_SANITIZE MATCHES undefined)
@@ -41,6 +51,7 @@ function(tandem_configure target)
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla -Wundef
         -Wno-missing-field-initializers
+        $<$<BOOL:${MINGW}>:-Wno-float-conversion> # MinGW's isnan and its kind set it off
         $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
         $<$<BOOL:${TANDEM_WERROR}>:-Werror>)
 endfunction()
@@ -59,6 +70,11 @@ endfunction()
 # The whole engine, for programs to link.
 add_library(tandem_engine INTERFACE)
 add_library(Tandem::Engine ALIAS tandem_engine)
+if(WIN32)
+    include(${CMAKE_CURRENT_LIST_DIR}/windows/Engine.cmake)
+else()
+    target_link_options(tandem_engine INTERFACE -rdynamic) # offers the API to plugins
+endif()
 
 # tandem_library(NAME FOLDER libraries...): the layer tandem_NAME.
 function(tandem_library name folder)
@@ -69,7 +85,11 @@ function(tandem_library name folder)
     # Plugins may call parts of the API that the program itself does not.
     set_target_properties(tandem_${name} PROPERTIES INTERFACE_LINK_LIBRARIES_DIRECT
         "$<TARGET_OBJECTS:tandem_${name}>")
-    target_link_libraries(tandem_engine INTERFACE tandem_${name})
+    if(WIN32)
+        target_link_libraries(tandem_dll PRIVATE tandem_${name})
+    else()
+        target_link_libraries(tandem_engine INTERFACE tandem_${name})
+    endif()
     set_property(GLOBAL APPEND PROPERTY TANDEM_OBJECTS "$<TARGET_OBJECTS:tandem_${name}>")
 endfunction()
 
@@ -89,7 +109,6 @@ function(tandem_executable name)
     add_executable(${name} ${ARGN})
     tandem_configure(${name})
     target_link_libraries(${name} PRIVATE tandem_engine)
-    set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
 # tandem_program(NAME sources...): the same for one that users run, at the top of the build folder.
@@ -99,12 +118,12 @@ function(tandem_program name)
     add_dependencies(tandem_programs ${name})
 endfunction()
 
-# tandem_plugin(NAME libraries...): this folder as plugins/NAME.so beside the programs.
+# tandem_plugin(NAME libraries...): this folder as plugins/NAME.so or .dll beside the programs.
 function(tandem_plugin name)
     tandem_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
     add_library(tandem_plugin_${name} MODULE ${sources})
     tandem_configure(tandem_plugin_${name})
-    target_link_libraries(tandem_plugin_${name} PRIVATE ${ARGN})
+    target_link_libraries(tandem_plugin_${name} PRIVATE ${ARGN} $<TARGET_NAME_IF_EXISTS:tandem_dll>)
     set_target_properties(tandem_plugin_${name} PROPERTIES
         PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
     add_dependencies(tandem_plugins tandem_plugin_${name})

@@ -83,10 +83,14 @@ def units_of(files: list[Path]) -> list[Unit]:
         compiled[source] = Unit(source, words[0], words[1:end], words[end + 1])
     units = []
     for source in sorted({f.with_suffix(".c") if f.suffix == ".h" else f for f in files}):
+        if source.is_relative_to(ROOT / "cmake" / "shaders"):
+            continue  # needs headers that no package has
         if source in compiled:
             units.append(compiled[source])
         elif source.suffix == ".c" and source.exists() and not source.stem.endswith("_windows"):
-            units.append(Unit(source, "cc", ["-std=c11", f"-I{ROOT}"]))
+            units.append(
+                Unit(source, "cc", ["-std=c11", f"-I{ROOT}", "-isystem/usr/include/vkd3d"])
+            )
     return units
 
 

@@ -19,13 +19,16 @@
 // GCC 12 misreads the thread-local blocks of libraries loaded late, and then crashes at exit.
 SANITIZER_HOOK(__asan_default_options,
                COMMON_OPTIONS ":detect_stack_use_after_return=1:intercept_tls_get_addr=0")
-SANITIZER_HOOK(__ubsan_default_options, COMMON_OPTIONS ":print_stacktrace=1")
+SANITIZER_HOOK(__ubsan_default_options, COMMON_OPTIONS ":print_stacktrace=1:halt_on_error=1")
 
 // The validation layer's records of a device keep each other alive, with their strings. The layer
-// itself reports any Vulkan object that we leak.
+// itself reports any Vulkan object that we leak. Lavapipe never frees some of the vertex shaders
+// that it compiles for 3D.
 SANITIZER_HOOK(__lsan_default_options, "print_suppressions=0")
 SANITIZER_HOOK(__lsan_default_suppressions, "leak:libVkLayer_khronos_validation.so\n"
-                                            "leak:std::__cxx11::basic_string\n")
+                                            "leak:std::__cxx11::basic_string\n"
+                                            "leak:libvulkan_lvp.so\n"
+                                            "leak:libLLVM-\n")
 
 SANITIZER_HOOK(__tsan_default_options, COMMON_OPTIONS ":halt_on_error=1:second_deadlock_stack=1")
 

@@ -20,7 +20,7 @@ add_library(tandem_editor_library OBJECT ${sources} ${bridge})
 tandem_configure(tandem_editor_library)
 # Callbacks have fixed signatures, and most need only part of theirs.
 target_compile_options(tandem_editor_library PRIVATE -Wno-unused-parameter)
-target_link_libraries(tandem_editor_library PRIVATE PkgConfig::IMGUI)
+target_link_libraries(tandem_editor_library PRIVATE PkgConfig::IMGUI tandem_export_library)
 # The engine's headers are C, in which nameless structs are standard.
 set_source_files_properties(${bridge} PROPERTIES
     COMPILE_OPTIONS "-fno-exceptions;-fno-rtti;-Wno-pedantic")
@@ -43,4 +43,5 @@ tandem_editor_font(ICON materialdesignicons-webfont.ttf)
 
 tandem_program(tandem-editor main.c)
 target_link_libraries(tandem-editor PRIVATE tandem_editor_library)
+set_target_properties(tandem-editor PROPERTIES WIN32_EXECUTABLE ON) # with no console window
 add_dependencies(tandem-editor tandem_plugins tandem)

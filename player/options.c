@@ -179,7 +179,7 @@ void player_options_release(PlayerOptions *options) {
 void player_options_print_help(const char *program, bool needs_project) {
     const int column = 22;
     (void)printf("Usage: %s %s [OPTIONS]\n\n"
-                 "Plays a game. PROJECT is its folder or its project.json.\n"
+                 "Plays a game. PROJECT is its folder, its project.json or a pack.\n"
                  "F11 or Alt+Enter switches to the full screen and back.\n\n",
                  program, needs_project ? "PROJECT" : "[PROJECT]");
     for (size_t i = 0; i < TD_COUNT(table); i++) {

@@ -2,10 +2,14 @@
 
 #include "player/options.h"
 #include "player/results.h"
+#include "player/stamp.h"
 #include "player/watch.h"
+#include "resources/assets/files.h"
+#include "resources/assets/pack.h"
 #include "resources/project.h"
 #include "runtime/app/recording.h"
 #include "runtime/app/window_settings.h"
+#include "runtime/base/path.h"
 #include "runtime/base/thread.h"
 #include "systems/assets/assets.h"
 #include "systems/builtin.h"
@@ -294,11 +298,15 @@ static int play(Player *player) {
                                      : td_app_run(player->app, &error),
                     &error);
         handle_signals(SIG_DFL);
+        if (!ok && !options->save)
+            player_write_recovery(player->app, options->save_folder);
         ok &= finish(player);
     }
     close_player(player);
     return ok ? STATUS_SUCCESS : STATUS_FAULT;
 }
+
+__attribute__((used)) static const TdPlayerStamp stamp = TD_PLAYER_STAMP;
 
 static int run(Player *player, int argc, char **argv) {
     PlayerOptions *options = &player->options;
@@ -309,25 +317,40 @@ static int run(Player *player, int argc, char **argv) {
         if (options->help)
             player_options_print_help(program, !player->def.project);
         else
-            (void)printf("%s %s\n", program, TD_VERSION);
+            (void)printf("%s %s\n", program, stamp.version);
         return STATUS_SUCCESS;
     }
     if (!options->project)
         options->project = player->def.project;
-    if (usable && (options->project || td_fail(&error, "name the folder of a project to play")))
+    if (usable && (options->project ||
+                   td_fail(&error, "name the folder of a project to play, or keep " TD_PACK_FILE
+                                   " beside this program")))
         return play(player);
     td_log(NULL, TD_LOG_ERROR, "%s: %s\nRun \"%s --help\" for the options.", program, error.message,
            program);
     return STATUS_USAGE;
 }
 
+// An exported game is the player under another name, with a pack beside it.
+static TdPlayerDef complete(TdPlayerDef def, const char *called, char pack[TD_PATH_SIZE]) {
+    const char *name = td_path_name(called);
+    char folder[TD_PATH_SIZE];
+    TdError ignored;
+    if (td_program_folder(folder, &ignored) && td_path_join(folder, TD_PACK_FILE, pack) &&
+        td_file_info(pack).kind != TD_FILE_MISSING)
+        def.project = pack;
+    if (!def.program)
+        def.program = *name && strcmp(name, "tandem-player.exe") != 0 ? name : "tandem-player";
+    return def;
+}
+
 int td_player_main(int argc, char **argv, const TdPlayerDef *def) {
+    char pack[TD_PATH_SIZE];
+    TdPlayerDef whole = complete(def ? *def : (TdPlayerDef){0}, argc ? argv[0] : "", pack);
     Player player;
     int status;
     do {
-        player = (Player){.def = def ? *def : (TdPlayerDef){0}};
-        if (!player.def.program)
-            player.def.program = "tandem-player";
+        player = (Player){.def = whole};
         status = run(&player, argc, argv);
         player_options_release(&player.options);
     } while (status == STATUS_AGAIN);
@@ -337,7 +360,9 @@ int td_player_main(int argc, char **argv, const TdPlayerDef *def) {
     }
     // Whoever sent the signal should see that it ended the program.
     int number = atomic_load(&ending_signal);
+#ifndef _WIN32 // where that would be status 3, as for a crash
     if (number)
         (void)raise(number);
-    return status;
+#endif
+    return number ? 128 + number : status;
 }

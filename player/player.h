@@ -5,8 +5,8 @@
 #include "runtime/game/registry.h"
 
 typedef struct TdPlayerDef {
-    const char *program; // its name in messages; NULL for "tandem-player"
-    const char *project; // played when the arguments name none; optional
+    const char *program; // its name in messages; NULL for that of its file
+    const char *project; // played if no argument names one and no pack is beside it; optional
     // Adds the game's own declarations to the built-in ones; optional.
     bool (*declare)(TdRegistry *registry, TdError *error);
 } TdPlayerDef;

@@ -1,10 +1,12 @@
 #include "player/results.h"
 
+#include "resources/assets/files.h"
 #include "runtime/base/json.h"
 #include "runtime/game/snapshot.h"
 #include "systems/script/script.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 typedef struct Results Results;
 
@@ -108,4 +110,31 @@ bool player_write_saves(TdApp *app, const char *path) {
         }
     }
     return ok;
+}
+
+static bool make_recovery_path(TdApp *app, const char *save_folder, char path[TD_PATH_SIZE],
+                               TdError *error) {
+    const TdGameInstance *first = td_app_instance(app, 0);
+    char usual[TD_PATH_SIZE], folder[TD_PATH_SIZE], name[64];
+    if (!save_folder && !td_slots_default_folder(td_instance_resource(first), usual, error))
+        return false;
+    (void)snprintf(name, sizeof name, "seed-%" PRIu64 "-tick-%" PRIu64 TD_SLOT_SUFFIX,
+                   td_instance_seed(first), td_run_tick(td_app_run_of(app, 0)));
+    // Not among the slots, where the game's own menu would find a save that it did not write.
+    return ((td_path_join(save_folder ? save_folder : usual, "faults", folder) &&
+             td_path_join(folder, name, path)) ||
+            td_fail(error, "the save folder's path is too long")) &&
+           td_folder_make(folder, error);
+}
+
+void player_write_recovery(TdApp *app, const char *save_folder) {
+    char path[TD_PATH_SIZE];
+    TdError error;
+    if (td_app_faulted(app, 0))
+        return;
+    if (!make_recovery_path(app, save_folder, path, &error))
+        td_log_error(NULL, TD_LOG_ERROR, &error);
+    else if (player_write_saves(app, path))
+        td_log(NULL, TD_LOG_ERROR, "the game is saved; to go on, start it with --load \"%s\"",
+               path);
 }

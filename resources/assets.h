@@ -34,6 +34,9 @@ typedef struct TdAssetLoad {
 
     void *data;       // out: the immutable result
     size_t data_size; // out: the memory that it holds
+    // Out, optional: does ahead what drawing would do when it first meets the data. It runs in the
+    // background before td_assets_try_acquire gives the asset, perhaps twice and at once.
+    void (*prepare)(const void *data, TdAssets *assets, TdAssetId id);
 } TdAssetLoad;
 
 typedef struct TdAssetTypeDecl {
@@ -48,6 +51,11 @@ typedef struct TdAssetTypeDecl {
     void (*unload)(void *data);
     // Optional: adds facts about the asset to `object`, for `tandem inspect` and the editor.
     void (*describe)(const void *data, TdArena *arena, TdValue *object);
+    // Optional: turns the file, and those that it reaches as a loader would, into the bytes that
+    // `load` is then given. They are cached and exported, so `load` must not trust them, and the
+    // same files must give the same bytes. Raise `cook_version` when the result would differ.
+    bool (*cook)(TdAssetLoad *load, TdBuffer *out, TdError *error);
+    uint32_t cook_version;
 } TdAssetTypeDecl;
 
 // Using assets --------------------------------------------------------------------------------
@@ -97,6 +105,10 @@ TD_API const void *td_asset_load_dependency(TdAssetLoad *load, TdAssetId id, con
 // Appends the bytes of another file, such as a model's buffer. A change to it reloads this asset.
 TD_API bool td_asset_load_file(TdAssetLoad *load, TdAssetId id, TdBuffer *out, TdError *error);
 
+// Whether another file is there, and if not, why. This asset loads again when that file changes,
+// but is cooked again only when it comes or goes.
+TD_API bool td_asset_load_find(TdAssetLoad *load, TdAssetId id, TdError *error);
+
 // The id of a path that is written relative to the folder of the file being loaded.
 TD_API bool td_asset_load_relative(TdAssetLoad *load, const char *path, TdAssetId *id,
                                    TdError *error);
@@ -125,6 +137,10 @@ TD_API const char *td_assets_resolve(TdAssets *assets, const char *path, TdError
 
 // Appends a file's bytes as this revision sees them.
 TD_API bool td_assets_read(TdAssets *assets, const char *path, TdBuffer *out, TdError *error);
+
+// Appends the cooked form of a file whose type has `cook`, from the cache if that is fresh. Stored
+// under the file's own path in its place, it loads without an importer or the files that went in.
+TD_API bool td_assets_cook(TdAssets *assets, const char *path, TdBuffer *out, TdError *error);
 
 // The paths of the files on disk as a sorted list of strings. It leaves out names that begin with
 // ".", and folders that hold a CMake build or a project of their own.

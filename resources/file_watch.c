@@ -3,7 +3,8 @@
 #include "runtime/base/name.h"
 
 enum {
-    MOST_FILES_A_POLL = 1000
+    MOST_FILES_A_POLL = 1000,
+    MOST_POLLS_WAITED = 10 // for other files to come to rest
 };
 
 bool td_file_watch_add(TdFileWatch *watch, const char *path, const TdFileInfo *seen) {
@@ -36,9 +37,10 @@ bool td_file_watch_poll(TdFileWatch *watch) {
         at_rest &= !file->stirring;
     }
     watch->next = count ? (watch->next + MOST_FILES_A_POLL) % count : 0;
-    if (!at_rest || !watch->has_news)
+    if (!watch->has_news || (!at_rest && ++watch->polls_waited < MOST_POLLS_WAITED))
         return false;
     watch->has_news = false;
+    watch->polls_waited = 0;
     return true;
 }
 

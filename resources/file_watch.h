@@ -22,6 +22,7 @@ typedef struct TdFileWatch {
     TdMap known;
     TdArena paths;
     uint32_t next; // where the next poll goes on
+    uint32_t polls_waited;
     bool has_news;
 } TdFileWatch;
 
@@ -30,6 +31,7 @@ typedef struct TdFileWatch {
 bool td_file_watch_add(TdFileWatch *watch, const char *path, const TdFileInfo *seen);
 
 // Looks at the files, or at the next thousand of a larger set. True when some have changed since it
-// was last true and all are at rest, which means the same at two polls in a row.
+// was last true and all are at rest, which means the same at two polls in a row. It waits only ten
+// polls for that, since a file may be rewritten without end.
 bool td_file_watch_poll(TdFileWatch *watch);
 void td_file_watch_free(TdFileWatch *watch);

@@ -1,6 +1,7 @@
 #include "resources/font.h"
 
 #include "resources/font_kerning.h"
+#include "runtime/base/embed.h"
 
 #include <freetype/freetype.h>
 #include <freetype/ftadvanc.h>
@@ -11,6 +12,7 @@
 #include <freetype/tttags.h>
 
 enum {
+    RECENT_PAIR_BITS = 12,
     DIRECT_CHARACTERS = 0x500, // Latin, Greek and Cyrillic need no search
     FREETYPE_STEP = 64 / TD_GLYPH_STEPS,
 };
@@ -22,6 +24,9 @@ struct TdFont {
     TdMap glyphs; // by character
     TD_ARRAY_OF(float) advances;
     TdKerning kerning;
+    // Widgets measure their texts in every tick, so pairs are remembered: both glyphs above the
+    // kerning. An empty one is the pair of glyphs 0 and 0, which is never kerned.
+    _Atomic uint64_t recent_pairs[1 << RECENT_PAIR_BITS];
 
     // After opening, FreeType is used only under the lock of `stamps`.
     TdStampCache stamps;
@@ -48,7 +53,17 @@ float td_font_advance(const TdFont *font, uint32_t glyph) {
 }
 
 float td_font_kerning(const TdFont *font, uint32_t left, uint32_t right) {
-    return (float)td_kerning_find(&font->kerning, left, right) * font->unit;
+    uint32_t pair = left << 16 | (right & 0xffff);
+    if (!pair)
+        return 0;
+    _Atomic uint64_t *recent =
+        &((TdFont *)font)->recent_pairs[pair * 0x9e3779b1u >> (32 - RECENT_PAIR_BITS)];
+    uint64_t known = atomic_load_explicit(recent, memory_order_relaxed);
+    if (known >> 32 != pair) {
+        known = (uint64_t)pair << 32 | (uint32_t)td_kerning_find(&font->kerning, left, right);
+        atomic_store_explicit(recent, known, memory_order_relaxed);
+    }
+    return (float)(int32_t)known * font->unit;
 }
 
 // Opening -------------------------------------------------------------------------------------
@@ -165,20 +180,13 @@ const TdAssetTypeDecl td_font_asset_type = {
     .describe = describe_font,
 };
 
-// The build names the files. As read-only data they cost nothing until a page of them is touched.
-#ifdef _WIN32
-#define READ_ONLY ".rdata,\"dr\""
-#else
-#define READ_ONLY ".rodata"
-#endif
-#define EMBED(name, path)                                                                          \
-    __asm__(".section " READ_ONLY "\n" #name ": .incbin \"" path "\"\n" #name "_end:\n.text");     \
-    extern const uint8_t name[], name##_end[]
-
-EMBED(td_regular_font, TD_REGULAR_FONT);
-EMBED(td_bold_font, TD_BOLD_FONT);
+// The build names the files.
+TD_EMBED(td_regular_font, TD_REGULAR_FONT);
+TD_EMBED(td_bold_font, TD_BOLD_FONT);
 
 const TdFont *td_builtin_font(TdBuiltinFonts *set, bool bold, TdError *error) {
+    if (set->fonts[bold])
+        return set->fonts[bold];
     const uint8_t *bytes = bold ? td_bold_font : td_regular_font;
     uintptr_t end = (uintptr_t)(bold ? td_bold_font_end : td_regular_font_end);
     td_mutex_lock(&set->mutex);
@@ -258,9 +266,9 @@ static TdStamp make_stamp(const void *user) {
     return stamp;
 }
 
-TdStamp td_font_stamp(const TdFont *font, uint32_t glyph, TdGlyphLook look) {
+TdStamp td_font_stamp(const TdFont *font, TdStampMemo *memo, uint32_t glyph, TdGlyphLook look) {
     uint64_t key = 1 | (uint64_t)look.sharp << 1 | (uint64_t)look.shift << 2 |
                    (uint64_t)look.size << 4 | (uint64_t)look.outline << 16 | (uint64_t)glyph << 32;
-    return td_stamps_find((TdStampCache *)&font->stamps, key, make_stamp,
+    return td_stamps_find((TdStampCache *)&font->stamps, memo, key, make_stamp,
                           &(Wanted){font, glyph, look});
 }

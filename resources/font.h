@@ -36,13 +36,14 @@ typedef struct TdGlyphLook {
     bool sharp;     // each pixel is all or nothing
 } TdGlyphLook;
 
-// A white glyph, placed from its origin on the baseline. The caller holds one count of its image.
-TD_API TdStamp td_font_stamp(const TdFont *font, uint32_t glyph, TdGlyphLook look);
+// A white glyph, placed from its origin on the baseline. It lives until the memo next ages.
+TD_API TdStamp td_font_stamp(const TdFont *font, TdStampMemo *memo, uint32_t glyph,
+                             TdGlyphLook look);
 
 // Inter, regular and semibold; each is opened when first asked for. Start one zeroed.
 typedef struct TdBuiltinFonts {
     TdMutex mutex;
-    TdFont *fonts[2];
+    TdFont *_Atomic fonts[2];
 } TdBuiltinFonts;
 
 // On any thread. The font lives until the set is freed.

@@ -1,7 +1,9 @@
 #include "resources/plugin.h"
 
 #include "resources/assets/files.h"
+#include "resources/model_import.h"
 #include "resources/plugin_files.h"
+#include "runtime/base/disk.h"
 #include "runtime/base/text.h"
 #include "runtime/base/thread.h"
 
@@ -10,7 +12,8 @@
 
 enum {
     MOST_NAME_BYTES = 64,
-    MOST_PLUGIN_BYTES = 1 << 30
+    MOST_PLUGIN_BYTES = 1 << 30,
+    STALE_COPY_SECONDS = 600
 };
 
 static bool check_abi(const TdPluginDecl *plugin, TdError *error) {
@@ -116,12 +119,28 @@ void td_plugins_visit_places(const TdValue *plugins, const char *folder,
 
 // Loading it ----------------------------------------------------------------------------------
 
+static bool remove_copy(const char *path) {
+    return !td_disk()->remove(td_disk()->user, path);
+}
+
 static void close_file(void *user) {
     TdPluginFile *file = user;
     td_library_close(file->library);
     if (file->copy[0])
-        (void)remove(file->copy);
+        (void)remove_copy(file->copy);
     TD_DELETE(NULL, file);
+}
+
+// Windows cannot remove a copy while it is loaded, so a program that is killed leaves one behind.
+static void remove_if_stale_copy(void *user, const char *name) {
+    const char *original = user, *own = strrchr(original, '/') + 1;
+    size_t digits = name[0] == '.' ? strspn(name + 1, "0123456789abcdef") : 0;
+    char path[TD_PATH_SIZE];
+    if (digits && name[digits + 1] == '-' && !strcmp(name + digits + 2, own) &&
+        snprintf(path, sizeof path, "%.*s%s", (int)(own - original), original, name) <
+            TD_PATH_SIZE &&
+        td_file_info(path).modified / 1000000000 < td_calendar_time() - STALE_COPY_SECONDS)
+        (void)remove_copy(path);
 }
 
 // Systems hand out the library that is loaded already when asked for the same path again, and a
@@ -132,6 +151,8 @@ static bool make_copy(TdPluginFile *file) {
     uint64_t unique = (uint64_t)(td_clock() * 1e9) ^ (uintptr_t)file;
     TdBuffer bytes = {0};
     TdError ignored;
+    (void)snprintf(file->copy, sizeof file->copy, "%.*s", (int)(name - file->path), file->path);
+    (void)td_folder_list(file->copy, remove_if_stale_copy, file->path, &ignored);
     bool ok = snprintf(file->copy, sizeof file->copy, "%.*s.%" PRIx64 "-%s",
                        (int)(name - file->path), file->path, unique, name) < TD_PATH_SIZE &&
               td_file_read(file->path, MOST_PLUGIN_BYTES, &bytes, &ignored) &&
@@ -146,7 +167,7 @@ static bool open_library(TdPluginFile *file, bool from_copy, TdError *error) {
     // In a folder that cannot be written, such as an installed engine's, nothing is rebuilt either.
     bool copied = from_copy && make_copy(file);
     file->library = td_library_open(copied ? file->copy : file->path, error);
-    if (copied && remove(file->copy) == 0)
+    if (copied && remove_copy(file->copy))
         file->copy[0] = 0;
     if (!file->library)
         (void)snprintf(error->file, sizeof error->file, "%.255s", file->path);
@@ -183,6 +204,8 @@ static bool load_entry(TdRegistry *registry, const Entry *entry, const char *fol
     const TdPluginFile *loaded = td_registry_find(registry, TD_KIND_PLUGIN_FILE, entry->name, NULL);
     if (!loaded && td_registry_find(registry, TD_KIND_PLUGIN, entry->name, NULL))
         return true; // linked into the program
+    if (!strcmp(entry->path, TD_MODEL_IMPORTER))
+        return true; // loads by itself, and only when a model has to be cooked
     TdPluginFile found = {0};
     if (!find_file(entry, folder, &found, error))
         return false;

@@ -1,9 +1,12 @@
 #include "resources/project.h"
 
 #include "resources/assets/library.h"
+#include "resources/export_settings.h"
 #include "resources/image.h"
+#include "resources/model.h"
 #include "resources/plugin_files.h"
 #include "runtime/base/json.h"
+#include "runtime/base/path.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
@@ -90,7 +93,10 @@ static const TdExtensionDecl assets_extension = {
 
 bool td_resources_register(TdRegistry *registry, TdError *error) {
     return td_registry_add_extension(registry, &assets_extension, error) &&
+           td_registry_add_extension(registry, &td_export_extension, error) &&
            td_registry_add(registry, TD_KIND_ASSET_TYPE, TD_ASSET_IMAGE, &td_image_asset_type,
+                           error) &&
+           td_registry_add(registry, TD_KIND_ASSET_TYPE, TD_ASSET_MODEL, &td_model_asset_type,
                            error);
 }
 
@@ -100,11 +106,12 @@ TdAssets *td_resource_assets(const TdGameResource *resource) {
 }
 
 static bool split_project_file(const char *path, char folder[TD_PATH_SIZE], TdError *error) {
-    const char *slash = strrchr(path, '/');
-    if (strcmp(slash ? slash + 1 : path, TD_PROJECT_FILE) != 0)
+    const char *name = td_path_name(path);
+    if (strcmp(name, TD_PROJECT_FILE) != 0)
         return td_fail_at(error, path, 0,
-                          "is not a project; give a project's folder or its " TD_PROJECT_FILE);
-    (void)snprintf(folder, TD_PATH_SIZE, "%.*s", slash ? (int)(slash - path) + 1 : 0, path);
+                          "is not a project; give a project's folder, its " TD_PROJECT_FILE
+                          " or a pack");
+    (void)snprintf(folder, TD_PATH_SIZE, "%.*s", (int)(name - path), path);
     return true;
 }
 
@@ -150,22 +157,61 @@ uint64_t td_project_stamp(const char *path) {
     return stamp | 1;
 }
 
-TdGameResource *td_project_open(const TdProjectDef *def, TdError *error) {
-    char file[TD_PATH_SIZE], root[TD_PATH_SIZE];
-    TdArena arena = {0};
+// A project as it is stored.
+typedef struct Source {
+    char file[TD_PATH_SIZE];    // to blame
+    char root[TD_PATH_SIZE];    // its folder or its pack
+    char plugins[TD_PATH_SIZE]; // the folder that its own are found from
     TdValue project;
+} Source;
+
+// One that is damaged is still told by its name.
+static bool is_pack(const char *path) {
+    return td_file_info(path).kind == TD_FILE_REGULAR &&
+           (td_text_ends_with(path, ".pack") || td_pack_recognise(path));
+}
+
+static bool read_from_pack(const char *path, TdArena *arena, Source *source, TdError *error) {
+    TdPack *pack = td_pack_open(path, error);
+    TdBuffer text = {0};
+    bool ok =
+        pack && td_pack_read(pack, TD_PROJECT_FILE, &text, error) &&
+        td_json_parse(text.bytes, text.size, TD_PROJECT_FILE, 1, arena, &source->project, error) &&
+        td_path_resolve(path, source->root, error);
+    td_buffer_free(&text);
+    td_pack_release(pack);
+    if (!ok)
+        return false;
+    (void)snprintf(source->file, TD_PATH_SIZE, "%s", path);
+    (void)snprintf(source->plugins, TD_PATH_SIZE, "%.*s",
+                   (int)(strrchr(source->root, '/') - source->root), source->root);
+    return true;
+}
+
+static bool read_source(const char *path, TdArena *arena, Source *source, TdError *error) {
+    if (is_pack(path))
+        return read_from_pack(path, arena, source, error);
+    if (!locate(path, source->file, source->root, error))
+        return false;
+    memcpy(source->plugins, source->root, TD_PATH_SIZE);
+    return td_json_read_file(source->file, arena, &source->project, error);
+}
+
+TdGameResource *td_project_open(const TdProjectDef *def, TdError *error) {
+    Source source;
+    TdArena arena = {0};
     TdGameResource *resource = NULL;
-    if (locate(def->path, file, root, error) && td_json_read_file(file, &arena, &project, error) &&
-        td_plugins_load(def->registry, td_value_find(&project, "plugins"), root, def->reloadable,
-                        error)) {
+    if (read_source(def->path, &arena, &source, error) &&
+        td_plugins_load(def->registry, td_value_find(&source.project, "plugins"), source.plugins,
+                        def->reloadable, error)) {
         resource = td_resource_create(&(TdResourceDef){.registry = def->registry,
-                                                       .project = &project,
-                                                       .folder = root,
+                                                       .project = &source.project,
+                                                       .folder = source.root,
                                                        .jobs = def->jobs,
                                                        .log = def->log},
                                       error);
         if (!resource)
-            td_error_locate(error, file, 0);
+            td_error_locate(error, source.file, 0);
     }
     td_arena_free(&arena);
     return resource;

@@ -10,7 +10,7 @@
 TD_API bool td_resources_register(TdRegistry *registry, TdError *error);
 
 typedef struct TdProjectDef {
-    const char *path; // a folder, or its project.json
+    const char *path; // a folder, its project.json, or a pack
     // Gains the plugins that the project lists, so give each project a registry of its own.
     TdRegistry *registry;
     TdJobs *jobs; // optional

@@ -57,7 +57,8 @@ static void watch_project(TdReloader *reloader) {
 
 TdReloader *td_reloader_create(const TdReloaderDef *def, TdError *error) {
     const TdAssets *assets = td_resource_assets(def->resource);
-    bool ok = (assets && assets->root[0]) || td_fail(error, "the game has no folder to watch");
+    bool ok = (assets && assets->root[0] && !assets->pack) ||
+              td_fail(error, "the game has no folder to watch");
     TdReloader *reloader = ok ? TD_NEW(NULL, TdReloader) : NULL;
     if (!reloader) {
         (void)(ok && td_fail_memory(error));
@@ -85,9 +86,9 @@ const TdGameResource *td_reloader_resource(const TdReloader *reloader) {
 }
 
 // A file that is gone is no change yet: an editor may be about to put it back, and until then the
-// game keeps the version that it has.
+// game keeps the version that it has. Nor is one that is being written again.
 static bool is_due(const TdWatchedFile *file) {
-    return file->changed && file->seen.kind != TD_FILE_MISSING;
+    return file->changed && !file->stirring && file->seen.kind != TD_FILE_MISSING;
 }
 
 bool td_reloader_poll(TdReloader *reloader, double now) {
@@ -205,6 +206,13 @@ static TdGameInstance *carry(TdGameInstance *running, const TdGameResource *next
                              const TdInstanceDef *def, TdError *error) {
     if (td_resource_registry(next) == td_resource_registry(td_instance_resource(running)))
         return td_instance_fork(running, &(TdForkDef){.instance = *def, .resource = next}, error);
+    const char *id = td_save_game_id(td_instance_resource(running));
+    if (strcmp(id, td_save_game_id(next)) != 0) {
+        (void)td_fail_at(error, "project.json", 0,
+                         "a new name moves the game's saves from \"%s\" to \"%s\", so restart it",
+                         id, td_save_game_id(next));
+        return NULL;
+    }
     TdSave *save = td_save_capture(running, NULL, error);
     TdGameInstance *successor = save ? td_instance_create(next, def, error) : NULL;
     // Or the old data would go into later saves under the new version, and never be migrated.

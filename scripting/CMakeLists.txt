@@ -19,3 +19,6 @@ tandem_library(scripting . tandem_resources)
 target_sources(tandem_scripting PRIVATE ${archive})
 target_include_directories(tandem_scripting SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
 target_link_libraries(tandem_scripting PRIVATE tandem_lua)
+if(NOT WIN32) # it is no part of the API, and a plugin may bring a Lua of its own
+    target_link_options(tandem_scripting INTERFACE LINKER:--exclude-libs,libtandem_lua.a)
+endif()

@@ -33,7 +33,7 @@ static bool compile(const char *source, size_t size, const char *path, TdBuffer 
 
 // Graphs ----------------------------------------------------------------------------------------
 
-static const TdChunkLine *origin(const TdChunk *chunk, long line) {
+static const TdChunkLine *origin(const TdChunk *chunk, int64_t line) {
     return line > 0 && line <= chunk->lines.count && chunk->lines.items[line - 1].node
                ? &chunk->lines.items[line - 1]
                : NULL;
@@ -45,7 +45,7 @@ static void blame_callers(const TdChunk *chunk, const char *path, TdError *error
     const int length = snprintf(mark, sizeof mark, "called from %s:", path);
     for (char *at = error->message; (at = strstr(at, mark)); at++) {
         char *end;
-        const TdChunkLine *from = origin(chunk, strtol(at + length, &end, 10));
+        const TdChunkLine *from = origin(chunk, strtoll(at + length, &end, 10));
         if (!from || *end == ',')
             continue;
         snprintf(rest, sizeof rest, "%s", end);

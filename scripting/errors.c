@@ -1,4 +1,5 @@
 // Lua's errors, which are strings, to and from TdError with its file and line.
+#include "runtime/base/text.h"
 #include "scripting/internal.h"
 
 #include <stdarg.h>
@@ -56,7 +57,9 @@ void td_lua_fail(lua_State *L, const char *format, ...) {
 void td_lua_raise(lua_State *L, const TdError *error) {
     TdLua *lua = td_lua(L);
     td_lua_check_caught(L, LUA_ERRRUN);
-    if (strstr(error->message, TD_OUT_OF_MEMORY) && td_heap_hit_limit(lua->heap))
+    // Also when the system refused: a script that caught that would go on unlike its replay.
+    if (td_text_ends_with(error->message, TD_OUT_OF_MEMORY) ||
+        (strstr(error->message, TD_OUT_OF_MEMORY) && td_heap_hit_limit(lua->heap)))
         td_lua_out_of_memory(L);
     char text[TD_ERROR_TEXT_SIZE];
     td_error_text(error, text);

@@ -1,4 +1,6 @@
 // Reads the form of format.h into a new VM, whose scripts may be newer than those that wrote it.
+#include "resources/project.h"
+#include "runtime/game/instance.h"
 #include "scripting/format.h"
 #include "scripting/internal.h"
 
@@ -24,8 +26,23 @@ static void check(const Restorer *restorer, bool sound) {
         td_lua_fail(restorer->L, TD_LUA_DAMAGED);
 }
 
+// Scripts that run from a file need a stand-in file, so their metatables are not given up.
+static bool file_is_gone(lua_State *L, const TdLuaItem *item) {
+    const char *file = item->text, *step = file + strlen(file) + 1;
+    TdAssets *assets = td_resource_assets(td_lua(L)->def.context->resource);
+    TdError error;
+    return *file && !(step < file + item->number && *step == TD_STEP_SELVES) &&
+           !td_assets_check_path(assets, file, NULL, &error) &&
+           !strstr(error.message, TD_OUT_OF_MEMORY);
+}
+
+// Only a game that migrates is ready to meet a stand-in for what it no longer has.
 static void push_new_export(lua_State *L, const TdLuaItem *item) {
-    td_lua_push_export(L, item->text, item->number);
+    const bool migrating = td_instance_migrating(td_lua(L)->def.context->instance);
+    if (migrating && file_is_gone(L, item))
+        lua_pushnil(L);
+    else
+        td_lua_push_export(L, item->text, item->number);
     if (lua_istable(L, -1) || lua_isfunction(L, -1)) {
         // What two modules both hold is named after the first to load, which may differ here.
         td_lua_push_table(L, TD_LUA_PATHS);
@@ -36,10 +53,17 @@ static void push_new_export(lua_State *L, const TdLuaItem *item) {
         return;
     }
     char text[TD_PATH_TEXT_SIZE];
-    td_lua_fail(L,
-                "the stored state refers to %s, which is no longer a table or a function there: "
-                "keep it under that name for as long as old saves should load",
-                td_lua_path_text(item->text, item->number, text));
+    td_lua_path_text(item->text, item->number, text);
+    if (!migrating)
+        td_lua_fail(L,
+                    "the stored state refers to %s, which is no longer a table or a function "
+                    "there: keep it under that name, or raise saves.version and have `migrate` "
+                    "replace the table {removed = path} that then stands in for it",
+                    text);
+    lua_pop(L, 1);
+    lua_createtable(L, 0, 1);
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, "removed");
 }
 
 static TdLuaTag push_item(Restorer *restorer) {

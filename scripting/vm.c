@@ -1,4 +1,5 @@
 // The life of a VM, and the limits on its time and memory.
+#include "resources/project.h"
 #include "scripting/chunk.h"
 #include "scripting/internal.h"
 
@@ -87,7 +88,7 @@ void td_lua_out_of_memory(lua_State *L) {
 }
 
 static bool past_deadline(const TdLua *lua) {
-    return lua->deadline && td_watch_now() >= lua->deadline;
+    return lua->deadline && td_watch_now(&lua->watch) >= lua->deadline;
 }
 
 // Whether time or memory runs out is not repeatable, so no script may go on after it. The clock is
@@ -126,6 +127,7 @@ TdLua *td_lua_create(const TdLuaDef *def) {
     lua->heap = lua->arena.heap = def->context->heap;
     lua->world = def->context->world;
     lua->watch.interrupt = interrupt;
+    lua->watch.assets = td_resource_assets(def->context->resource);
     return lua;
 }
 
@@ -226,7 +228,7 @@ static bool protect(TdLua *lua, Job *job, TdError *error) {
 
 // Returns the time now.
 static uint64_t set_deadline(TdLua *lua) {
-    const uint64_t now = td_watch_now(), budget = (uint64_t)lua->def.budget_ms * 1000;
+    const uint64_t now = td_watch_now(&lua->watch), budget = (uint64_t)lua->def.budget_ms * 1000;
     const uint64_t inherited = lua->def.owner ? lua->def.owner->deadline : 0;
     lua->deadline = now + (budget > lua->spent ? budget - lua->spent : 0);
     if (inherited && inherited < lua->deadline)
@@ -268,7 +270,8 @@ static bool run_outermost(TdLua *lua, Job *job, bool timed, TdError *error) {
         td_chunk_blame_nodes(td_asset_data(lua->chunks.items[i]),
                              td_asset_path(lua->chunks.items[i]), error);
     if (timed) {
-        lua->spent += td_watch_now() - began;
+        const uint64_t now = td_watch_now(&lua->watch);
+        lua->spent += now > began ? now - began : 0;
         lua->deadline = 0;
     }
     if ((timed && td_watch_rest(&lua->watch)) || lua->stopped || lua->tracer.node)

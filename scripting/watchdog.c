@@ -1,5 +1,6 @@
 #include "scripting/watchdog.h"
 
+#include "resources/assets/clock.h"
 #include "runtime/base/memory.h"
 #include "runtime/base/thread.h"
 
@@ -18,20 +19,21 @@ struct TdWatchdog {
     bool dormant, ending;
 };
 
-uint64_t td_watch_now(void) {
-    return (uint64_t)(td_clock() * 1e6) + TD_WATCH_EXPIRED + 1;
+uint64_t td_watch_now(const TdWatch *watch) {
+    return td_assets_clock(watch->assets) + TD_WATCH_EXPIRED + 1;
 }
 
 // Returns how long the watch can go without another look.
-static uint64_t inspect(TdWatch *watch, uint64_t now) {
+static uint64_t inspect(TdWatch *watch) {
     uint64_t deadline = atomic_load(&watch->deadline);
     if (deadline == TD_WATCH_RESTING)
         return UINT64_MAX;
+    uint64_t now = td_watch_now(watch);
     if (deadline > now)
         return deadline - now;
     if (deadline != TD_WATCH_EXPIRED) {
         if (atomic_compare_exchange_strong(&watch->deadline, &deadline, TD_WATCH_EXPIRED))
-            watch->expired_at = td_watch_now();
+            watch->expired_at = td_watch_now(watch);
     } else if (now >= watch->expired_at + NOTICE_MICROSECONDS) {
         watch->interrupt(atomic_load(&watch->target));
     }
@@ -42,9 +44,9 @@ static void patrol(void *user) {
     TdWatchdog *watchdog = user;
     td_mutex_lock(&watchdog->mutex);
     while (!watchdog->ending) {
-        uint64_t now = td_watch_now(), nap = watchdog->nap;
+        uint64_t nap = watchdog->nap;
         for (TdWatch *watch = watchdog->watches; watch; watch = watch->next) {
-            uint64_t wait = inspect(watch, now);
+            uint64_t wait = inspect(watch);
             nap = wait < nap ? wait : nap;
         }
         watchdog->dormant = !watchdog->watches;

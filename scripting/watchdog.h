@@ -5,7 +5,7 @@
 // only to join, to leave, and once its deadline has passed.
 #pragma once
 
-#include "runtime/base/error.h"
+#include "resources/assets.h"
 
 #include <stdatomic.h>
 
@@ -21,6 +21,7 @@ typedef struct TdWatch {
     _Atomic(void *) target;    // what `interrupt` is given
     // Called on the watchdog's thread, again and again, while the watch is expired.
     void (*interrupt)(void *target);
+    const TdAssets *assets; // whose clock it goes by; set before it joins
 
     TdWatchdog *watchdog;
     struct TdWatch *next, *previous;
@@ -35,7 +36,7 @@ bool td_watch_join(TdWatch *watch, TdWatchdog *watchdog, TdError *error);
 void td_watch_leave(TdWatch *watch);
 
 // Microseconds. Only a fault may depend on them.
-uint64_t td_watch_now(void);
+uint64_t td_watch_now(const TdWatch *watch);
 
 static inline bool td_watch_expired(TdWatch *watch) {
     return atomic_load_explicit(&watch->deadline, memory_order_relaxed) == TD_WATCH_EXPIRED;

@@ -1,7 +1,15 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c api/*.c)
-tandem_program(tandem ${sources})
+# Checking and exporting, which the editor does too.
+file(GLOB shared CONFIGURE_DEPENDS checker.c graph_file.c script_paths.c export/*.c)
+add_library(tandem_export_library STATIC ${shared})
+tandem_configure(tandem_export_library)
+target_link_libraries(tandem_export_library PRIVATE $<TARGET_NAME_IF_EXISTS:tandem_dll>)
 
-# The templates of `tandem new` go into the program, as the list that new.c includes.
+file(GLOB sources CONFIGURE_DEPENDS *.c api/*.c test/*.c)
+list(REMOVE_ITEM sources ${shared})
+tandem_program(tandem ${sources})
+target_link_libraries(tandem PRIVATE tandem_export_library)
+
+# The templates go into the program, as the list that templates.c includes.
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/templates
     templates/*)
 set(rows "")

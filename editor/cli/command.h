@@ -45,8 +45,11 @@ int td_command_print(const TdValue *value, bool pretty);
 
 extern const TdCommand td_new_command;
 extern const TdCommand td_check_command;
+extern const TdCommand td_cook_command;
 extern const TdCommand td_inspect_command;
 extern const TdCommand td_graph_command;
 extern const TdCommand td_save_command;
 extern const TdCommand td_diff_command;
 extern const TdCommand td_api_command;
+extern const TdCommand td_test_command;
+extern const TdCommand td_export_command;

@@ -17,6 +17,17 @@ void td_holder_close(TdHolder *holder) {
     holder->path = NULL;
 }
 
+// A line about the file names it as its errors do.
+static void relay(void *user, TdLogLevel level, const char *line) {
+    const TdHolder *holder = user;
+    size_t length = holder->path ? strlen(holder->path) : 0;
+    if (length && level != TD_LOG_OUTPUT && !strncmp(line, holder->path, length) &&
+        line[length] == ':')
+        td_log(NULL, level, "%s%s", holder->given, line + length);
+    else
+        td_log(NULL, level, "%s", line);
+}
+
 static bool keep_if_able(TdHolder *holder, size_t folder_length) {
     holder->path = holder->file + folder_length;
     if (holder->resource && td_assets_type_of(td_resource_assets(holder->resource), holder->path))
@@ -36,8 +47,10 @@ static bool open_in_project(TdHolder *holder, TdError *error) {
             continue;
         holder->registry = td_builtin_registry_create(error);
         if (holder->registry)
-            holder->resource = td_project_open(
-                &(TdProjectDef){.path = project, .registry = holder->registry}, error);
+            holder->resource = td_project_open(&(TdProjectDef){.path = project,
+                                                               .registry = holder->registry,
+                                                               .log = {relay, holder}},
+                                               error);
         return keep_if_able(holder, length);
     }
     return false;
@@ -54,7 +67,8 @@ static bool open_alone(TdHolder *holder, const char *plugin) {
     holder->registry = td_builtin_registry_create(&ignored);
     if (holder->registry && td_plugins_load(holder->registry, &plugins, NULL, false, &ignored))
         holder->resource = td_resource_create(
-            &(TdResourceDef){.registry = holder->registry, .folder = disk}, &ignored);
+            &(TdResourceDef){.registry = holder->registry, .folder = disk, .log = {relay, holder}},
+            &ignored);
     return keep_if_able(holder, length);
 }
 
@@ -65,7 +79,7 @@ static void try_plugin(void *user, const char *name) {
 }
 
 bool td_holder_open(TdHolder *holder, const char *given, TdError *error) {
-    *holder = (TdHolder){0};
+    *holder = (TdHolder){.given = given};
     if (!td_path_resolve(given, holder->file, error))
         return false;
     td_error_set(error, given, 0, "no asset type loads files with this extension");

@@ -7,6 +7,7 @@
 // A game that can load the file, and the file's path in it.
 typedef struct TdHolder {
     char file[TD_PATH_SIZE]; // resolved
+    const char *given;
     TdRegistry *registry;
     TdGameResource *resource;
     const char *path;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 static const TdCommand *const commands[] = {
-    &td_new_command,  &td_check_command, &td_inspect_command, &td_graph_command,
-    &td_save_command, &td_diff_command,  &td_api_command,
+    &td_new_command,     &td_check_command, &td_test_command, &td_export_command, &td_cook_command,
+    &td_inspect_command, &td_graph_command, &td_save_command, &td_diff_command,   &td_api_command,
 };
 
 int td_command_fail(const TdError *error) {

@@ -1,6 +1,7 @@
 // `tandem new`: writes a project from the files under templates/.
 #include "editor/cli/api/api.h"
 #include "editor/cli/command.h"
+#include "editor/cli/templates.h"
 #include "resources/assets/files.h"
 #include "runtime/base/json.h"
 #include "systems/builtin.h"
@@ -15,16 +16,6 @@ static const TdOption options[] = {
     [OPTION_PLUGIN] = {"--plugin", NULL, "Add a C plugin and its CMakeLists.txt."},
 };
 
-typedef struct Template {
-    const char *path; // "SET/PATH"
-    const char *text;
-} Template;
-
-// In the order of their paths, so that a file of "plugin/" replaces that of "game/".
-static const Template templates[] = {
-#include "template_rows.h"
-};
-
 typedef struct NewProject {
     const char *folder;
     bool with_plugin;
@@ -32,17 +23,20 @@ typedef struct NewProject {
     char engine[TD_PATH_SIZE];
 } NewProject;
 
-// Where the template goes; false if the project does without it.
-static bool destination(const NewProject *project, const Template *template,
+// Where the template goes; false if the project does without it. A file of "plugin/" comes
+// later than that of "game/", and replaces it.
+static bool destination(const NewProject *project, const TdTemplate *template,
                         char path[TD_PATH_SIZE]) {
-    bool wanted = project->with_plugin || !strncmp(template->path, "game/", strlen("game/"));
+    bool wanted = !strncmp(template->path, "game/", strlen("game/")) ||
+                  (project->with_plugin && !strncmp(template->path, "plugin/", strlen("plugin/")));
     return wanted && td_path_join(project->folder, strchr(template->path, '/') + 1, path);
 }
 
 static bool check_nothing_is_lost(const NewProject *project, TdError *error) {
     char path[TD_PATH_SIZE];
-    for (size_t i = 0; i < TD_COUNT(templates); i++) {
-        if (destination(project, &templates[i], path) && td_file_info(path).kind != TD_FILE_MISSING)
+    for (size_t i = 0; td_template_at(i); i++) {
+        if (destination(project, td_template_at(i), path) &&
+            td_file_info(path).kind != TD_FILE_MISSING)
             return td_fail_at(error, path, 0,
                               "exists already, so nothing was written; choose another folder");
     }
@@ -55,7 +49,7 @@ static bool take(const char **at, const char *placeholder) {
     return found;
 }
 
-static bool write_template(const NewProject *project, const Template *template, char *path,
+static bool write_template(const NewProject *project, const TdTemplate *template, char *path,
                            TdError *error) {
     TdBuffer text = {0};
     for (const char *at = template->text; *at;) {
@@ -89,9 +83,9 @@ static bool write_project(NewProject *project, TdError *error) {
     if (!check_nothing_is_lost(project, error) || !td_program_folder(project->engine, error) ||
         !td_folder_make(project->folder, error) || !name_after_folder(project, error))
         return false;
-    for (size_t i = 0; i < TD_COUNT(templates); i++) {
-        if (destination(project, &templates[i], path) &&
-            !write_template(project, &templates[i], path, error))
+    for (size_t i = 0; td_template_at(i); i++) {
+        if (destination(project, td_template_at(i), path) &&
+            !write_template(project, td_template_at(i), path, error))
             return false;
     }
     if (!td_path_join(project->folder, TD_API_FOLDER, path))
@@ -113,7 +107,7 @@ static int run(const TdInvocation *invocation) {
     if (project.with_plugin)
         (void)printf("  cmake -B build && cmake --build build   # builds the plugin\n"
                      "  tandem api                              # adds it to completion\n");
-    (void)printf("  tandem-player . --watch\n");
+    (void)printf("  tandem-player . --watch\n  tandem test .\n");
     return TD_EXIT_SUCCESS;
 }
 

@@ -10,6 +10,7 @@ enum {
 
 typedef struct Scanner {
     const TdRegistry *registry;
+    bool wants_modules; // and then `require` is the only function
     const char *at;
     int line;
     bool after_function, after_operator; // what the last token was
@@ -76,7 +77,9 @@ static bool scan_name(Scanner *scanner) {
     char name[128];
     (void)snprintf(name, sizeof name, "%.*s", (int)(end - start), start);
     scanner->at = end;
-    return strpbrk(name, ".:") && is_declared(scanner->registry, name);
+    if (scanner->wants_modules)
+        return !strcmp(name, "require");
+    return scanner->registry && strpbrk(name, ".:") && is_declared(scanner->registry, name);
 }
 
 static void scan_string(Scanner *scanner, void (*visit)(void *user, const char *text, int line),
@@ -91,8 +94,9 @@ static void scan_string(Scanner *scanner, void (*visit)(void *user, const char *
     bool is_whole = !scanner->after_operator && strncmp(scanner->at, "..", 2) != 0 &&
                     *scanner->at != '=' && *scanner->at != '~' && !memchr(start, '\\', length);
     char text[TD_NAME_MOST_BYTES];
-    if (is_whole && length < sizeof text &&
-        (scanner->after_function || scanner->in_arguments[scanner->depth])) {
+    bool is_argument = scanner->after_function || scanner->in_arguments[scanner->depth];
+    bool wants_all = !scanner->registry && !scanner->wants_modules;
+    if (length < sizeof text && (wants_all || (is_whole && is_argument))) {
         (void)snprintf(text, sizeof text, "%.*s", (int)length, start);
         visit(user, text, line);
     }
@@ -108,9 +112,8 @@ static void scan_bracket(Scanner *scanner) {
     }
 }
 
-void td_script_visit_literals(const char *source, const TdRegistry *registry,
-                              void (*visit)(void *user, const char *text, int line), void *user) {
-    Scanner scanner = {.registry = registry, .at = source, .line = 1};
+static void scan(Scanner scanner, void (*visit)(void *user, const char *text, int line),
+                 void *user) {
     for (skip_blanks(&scanner); *scanner.at; skip_blanks(&scanner)) {
         const char *at = scanner.at, *long_end = long_bracket_end(at);
         bool is_function = false;
@@ -128,4 +131,14 @@ void td_script_visit_literals(const char *source, const TdRegistry *registry,
         scanner.after_function = is_function;
         scanner.after_operator = is_operator;
     }
+}
+
+void td_script_visit_literals(const char *source, const TdRegistry *registry,
+                              void (*visit)(void *user, const char *text, int line), void *user) {
+    scan((Scanner){.registry = registry, .at = source, .line = 1}, visit, user);
+}
+
+void td_script_visit_modules(const char *source,
+                             void (*visit)(void *user, const char *text, int line), void *user) {
+    scan((Scanner){.wants_modules = true, .at = source, .line = 1}, visit, user);
 }

@@ -5,6 +5,11 @@
 
 // Calls `visit` with each whole string literal that Lua source hands to a declared function, by
 // itself or inside a table: the "orb.scene.json" of scene.spawn("orb.scene.json"). A literal that
-// is joined to other text or has an escape in it is passed over.
+// is joined to other text or has an escape in it is passed over. Without a registry, it visits
+// every quoted string.
 void td_script_visit_literals(const char *source, const TdRegistry *registry,
                               void (*visit)(void *user, const char *text, int line), void *user);
+
+// The same for the whole string that follows each `require`.
+void td_script_visit_modules(const char *source,
+                             void (*visit)(void *user, const char *text, int line), void *user);

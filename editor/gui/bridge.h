@@ -20,7 +20,7 @@ typedef struct TdGuiHost {
     const char *(*clipboard)(void *user);
     void (*set_clipboard)(void *user, const char *text);
     // Optional: hears of each widget that shows, as "panel/group/label".
-    void (*probe)(void *user, const char *name, TdBox box, const char *value);
+    void (*probe)(void *user, const char *name, TdGuiBox box, const char *value);
 } TdGuiHost;
 
 void td_gui_create(const TdGuiHost *host);
@@ -38,7 +38,7 @@ bool td_gui_feed(const TdInputEvent *event);
 void td_gui_begin_frame(TdVec2 size, double seconds);
 bool td_gui_begin_menu_bar(void);
 void td_gui_end_menu_bar(void);
-void td_gui_begin_panel(const char *name, TdBox box, TdTint background, uint32_t child_flags);
+void td_gui_begin_panel(const char *name, TdGuiBox box, TdTint background, uint32_t child_flags);
 
 typedef struct TdGuiFrame {
     TdPointerShape pointer;

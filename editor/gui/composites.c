@@ -44,7 +44,7 @@ bool td_gui_matches(const char *text, const char *filter) {
 
 void td_gui_form_row(const char *name, const char *doc, TdTint tint) {
     TdVec2 at = td_gui_cursor();
-    TdBox area = td_gui_area();
+    TdGuiBox area = td_gui_area();
     float column = area.x + floorf(fminf(area.width * 0.38f, td_gui_scaled(200)));
     float width = fmaxf(column - at.x, td_gui_scaled(24));
     td_gui_space(width, td_gui_row_height());
@@ -68,17 +68,17 @@ bool td_gui_section(const char *icon, const char *title, bool open_at_first) {
         open = !open;
         td_gui_set_flag(title, open);
     }
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     td_gui_fill(box, td_gui_hovered() ? 0x353944ff : TD_TINT_RAISED, td_gui_scaled(4));
-    td_gui_write_in((TdBox){box.x, box.y, height, height}, 0.5f, TD_TINT_DIM,
+    td_gui_write_in((TdGuiBox){box.x, box.y, height, height}, 0.5f, TD_TINT_DIM,
                     open ? TD_ICON_DOWN : TD_ICON_RIGHT);
     float x = box.x + height - td_gui_scaled(2);
     if (icon) {
-        td_gui_write_in((TdBox){x, box.y, height, height}, 0, TD_TINT_ACCENT, icon);
+        td_gui_write_in((TdGuiBox){x, box.y, height, height}, 0, TD_TINT_ACCENT, icon);
         x += td_gui_scaled(22);
     }
     td_gui_push_font(TD_FONT_BOLD);
-    td_gui_write_in((TdBox){x, box.y, box.x + box.width - height - x, height}, 0, TD_TINT_TEXT,
+    td_gui_write_in((TdGuiBox){x, box.y, box.x + box.width - height - x, height}, 0, TD_TINT_TEXT,
                     title);
     td_gui_pop_font();
     return open;
@@ -88,15 +88,15 @@ void td_gui_placeholder(const char *icon, const char *text) {
     TdVec2 at = td_gui_cursor(), room = td_gui_room();
     float picture = td_gui_scaled(52), y = at.y + fmaxf(0, room.y * 0.42f - picture);
     td_gui_push_font(TD_FONT_PICTURE);
-    td_gui_write_in((TdBox){at.x, y, room.x, picture}, 0.5f, TD_TINT_HOVER, icon);
+    td_gui_write_in((TdGuiBox){at.x, y, room.x, picture}, 0.5f, TD_TINT_HOVER, icon);
     td_gui_pop_font();
-    td_gui_mark("placeholder", (TdBox){at.x, at.y, room.x, room.y}, text);
+    td_gui_mark("placeholder", (TdGuiBox){at.x, at.y, room.x, room.y}, text);
     y += picture;
     while (*text) {
         char line[256];
         size_t length = strcspn(text, "\n");
         (void)snprintf(line, sizeof line, "%.*s", (int)length, text);
-        td_gui_write_in((TdBox){at.x, y, room.x, td_gui_row_height()}, 0.5f, TD_TINT_DIM, line);
+        td_gui_write_in((TdGuiBox){at.x, y, room.x, td_gui_row_height()}, 0.5f, TD_TINT_DIM, line);
         text += length + (text[length] != 0);
         y += td_gui_row_height();
     }
@@ -107,9 +107,9 @@ void td_gui_notice(TdTint tint, const char *text) {
     float width = td_gui_room().x, pad = td_gui_scaled(6);
     td_gui_set_cursor((TdVec2){at.x + 2 * pad, at.y + pad});
     td_gui_wrapped(TD_TINT_TEXT, "%s", text);
-    TdBox box = {at.x, at.y, width, td_gui_item_box().height + 2 * pad};
+    TdGuiBox box = {at.x, at.y, width, td_gui_item_box().height + 2 * pad};
     td_gui_fill(box, td_tint_alpha(tint, 0.13f), 0);
-    td_gui_fill((TdBox){box.x, box.y, pad / 2, box.height}, tint, 0);
+    td_gui_fill((TdGuiBox){box.x, box.y, pad / 2, box.height}, tint, 0);
     td_gui_set_cursor(at);
     td_gui_space(width, box.height);
 }
@@ -118,7 +118,8 @@ void td_gui_divider(void) {
     float inset = td_gui_scaled(4);
     td_gui_same_line();
     td_gui_space(2 * inset + 1, td_gui_row_height());
-    TdBox box = td_gui_item_box();
-    td_gui_fill((TdBox){box.x + inset, box.y + inset, 1, box.height - 2 * inset}, TD_TINT_HOVER, 0);
+    TdGuiBox box = td_gui_item_box();
+    td_gui_fill((TdGuiBox){box.x + inset, box.y + inset, 1, box.height - 2 * inset}, TD_TINT_HOVER,
+                0);
     td_gui_same_line();
 }

@@ -7,11 +7,11 @@ ImDrawList *list() {
     return bridge().on_top ? ImGui::GetForegroundDrawList() : ImGui::GetWindowDrawList();
 }
 
-ImVec2 low(TdBox box) {
+ImVec2 low(TdGuiBox box) {
     return {box.x, box.y};
 }
 
-ImVec2 high(TdBox box) {
+ImVec2 high(TdGuiBox box) {
     return {box.x + box.width, box.y + box.height};
 }
 
@@ -46,11 +46,11 @@ void td_gui_polygon(const TdVec2 *points, size_t count, TdTint tint) {
     list()->PathFillConvex(faded(tint));
 }
 
-void td_gui_fill(TdBox box, TdTint tint, float rounding) {
+void td_gui_fill(TdGuiBox box, TdTint tint, float rounding) {
     list()->AddRectFilled(low(box), high(box), faded(tint), rounding);
 }
 
-void td_gui_outline(TdBox box, TdTint tint, float rounding, float thickness) {
+void td_gui_outline(TdGuiBox box, TdTint tint, float rounding, float thickness) {
     list()->AddRect(low(box), high(box), faded(tint), rounding, 0, thickness);
 }
 
@@ -65,7 +65,7 @@ void td_gui_write(TdVec2 at, TdTint tint, const char *text) {
     list()->AddText(ImGui::GetFont(), ImGui::GetFontSize(), im(at), faded(tint), text);
 }
 
-void td_gui_write_in(TdBox box, float align, TdTint tint, const char *text) {
+void td_gui_write_in(TdGuiBox box, float align, TdTint tint, const char *text) {
     const ImVec2 size = ImGui::CalcTextSize(text);
     const ImVec2 at = {floorf(box.x + ImMax(0.0f, box.width - size.x) * align),
                        floorf(box.y + (box.height - size.y) / 2)};
@@ -79,11 +79,11 @@ void td_gui_write_sized(TdVec2 at, float size, TdTint tint, const char *text) {
     list()->AddText(ImGui::GetFont(), size, im(at), faded(tint), text);
 }
 
-void td_gui_picture(const TdGpuTexture *target, TdBox box) {
+void td_gui_picture(const TdGpuTexture *target, TdGuiBox box) {
     list()->AddImage(const_cast<TdGpuTexture *>(target), low(box), high(box));
 }
 
-void td_gui_push_clip(TdBox box) {
+void td_gui_push_clip(TdGuiBox box) {
     ImGui::PushClipRect(low(box), high(box), true);
 }
 

@@ -110,7 +110,7 @@ void pop_name() {
     bridge().path_ends.pop_back();
 }
 
-void td_gui_mark(const char *name, TdBox box, const char *value) {
+void td_gui_mark(const char *name, TdGuiBox box, const char *value) {
     Bridge &state = bridge();
     if (!state.host.probe)
         return;

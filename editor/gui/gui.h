@@ -43,11 +43,11 @@ static inline TdTint td_tint_axis(int axis) {
 }
 
 // A rectangle of the window.
-typedef struct TdBox {
+typedef struct TdGuiBox {
     float x, y, width, height;
-} TdBox;
+} TdGuiBox;
 
-static inline bool td_box_holds(TdBox box, TdVec2 point) {
+static inline bool td_gui_box_holds(TdGuiBox box, TdVec2 point) {
     return point.x >= box.x && point.y >= box.y && point.x < box.x + box.width &&
            point.y < box.y + box.height;
 }
@@ -61,7 +61,7 @@ TdVec2 td_gui_text_size(const char *text);
 TdVec2 td_gui_room(void);   // from the cursor to the end of the panel
 TdVec2 td_gui_cursor(void); // where the next widget goes, in the window
 void td_gui_set_cursor(TdVec2 at);
-TdBox td_gui_area(void); // of the panel, child or popup being filled
+TdGuiBox td_gui_area(void); // of the panel, child or popup being filled
 
 void td_gui_same_line(void);
 void td_gui_same_line_gap(float gap);
@@ -204,7 +204,7 @@ bool td_gui_hovered(void);
 bool td_gui_active(void); // held, or being typed in
 bool td_gui_activated(void);
 bool td_gui_deactivated(void);
-TdBox td_gui_item_box(void);
+TdGuiBox td_gui_item_box(void);
 bool td_gui_any_active(void);
 
 // While this is true the item is being dragged, with `label` beside the pointer.
@@ -219,7 +219,7 @@ const void *td_gui_drop(const char *kind, bool *over);
 #define TD_DRAG_ENTITY "entity" // a terminated id in the edited scene, or ""
 
 // Gives tests something to find and read that is not a widget. `value` may be NULL.
-void td_gui_mark(const char *name, TdBox box, const char *value);
+void td_gui_mark(const char *name, TdGuiBox box, const char *value);
 
 // Mouse and keyboard ----------------------------------------------------------------------------
 
@@ -249,17 +249,17 @@ void td_gui_line(TdVec2 from, TdVec2 to, TdTint tint, float thickness);
 void td_gui_polyline(const TdVec2 *points, size_t count, TdTint tint, float thickness, bool closed);
 void td_gui_curve(const TdVec2 points[4], TdTint tint, float thickness); // a cubic Bézier
 void td_gui_polygon(const TdVec2 *points, size_t count, TdTint tint);    // convex, filled
-void td_gui_fill(TdBox box, TdTint tint, float rounding);
-void td_gui_outline(TdBox box, TdTint tint, float rounding, float thickness);
+void td_gui_fill(TdGuiBox box, TdTint tint, float rounding);
+void td_gui_outline(TdGuiBox box, TdTint tint, float rounding, float thickness);
 void td_gui_circle(TdVec2 center, float radius, TdTint tint, float thickness); // 0 fills it
 void td_gui_write(TdVec2 at, TdTint tint, const char *text);
 // Centred from top to bottom, and cut short with an ellipsis. `align` is 0 for left to 1 for right.
-void td_gui_write_in(TdBox box, float align, TdTint tint, const char *text);
+void td_gui_write_in(TdGuiBox box, float align, TdTint tint, const char *text);
 // In the current font at another size, for a canvas that zooms.
 void td_gui_write_sized(TdVec2 at, float size, TdTint tint, const char *text);
 // `target` is any texture with premultiplied alpha, and must last until the frame is drawn.
-void td_gui_picture(const TdGpuTexture *target, TdBox box);
-void td_gui_push_clip(TdBox box);
+void td_gui_picture(const TdGpuTexture *target, TdGuiBox box);
+void td_gui_push_clip(TdGuiBox box);
 void td_gui_pop_clip(void);
 // Between these, drawing goes over every panel.
 void td_gui_draw_on_top(bool on_top);

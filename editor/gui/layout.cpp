@@ -67,7 +67,7 @@ void td_gui_set_cursor(TdVec2 at) {
     ImGui::SetCursorScreenPos(im(at));
 }
 
-TdBox td_gui_area(void) {
+TdGuiBox td_gui_area(void) {
     const ImVec2 at = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
     return {at.x, at.y, size.x, size.y};
 }
@@ -164,7 +164,7 @@ void td_gui_begin_child(const char *name, TdVec2 size, uint32_t flags) {
     begin_child(name, size, flags & TD_CHILD_SUNKEN ? TD_TINT_FIELD : 0, flags);
 }
 
-void td_gui_begin_panel(const char *name, TdBox box, TdTint background, uint32_t child_flags) {
+void td_gui_begin_panel(const char *name, TdGuiBox box, TdTint background, uint32_t child_flags) {
     ImGui::SetCursorScreenPos({box.x, box.y});
     begin_child(name, {ImMax(box.width, 1.0f), ImMax(box.height, 1.0f)}, background, child_flags);
 }
@@ -323,7 +323,7 @@ bool td_gui_any_popup(void) {
 bool td_gui_begin_combo(const char *label, const char *shown) {
     const TdVec2 at = td_gui_cursor();
     const float arrow = td_gui_row_height(), pad = ImGui::GetStyle().FramePadding.x;
-    const TdBox box = {at.x, at.y, ImGui::CalcItemWidth(), arrow};
+    const TdGuiBox box = {at.x, at.y, ImGui::CalcItemWidth(), arrow};
     ImDrawList *parent = ImGui::GetWindowDrawList();
     td_gui_mark(label, box, shown);
     const bool open = ImGui::BeginCombo(

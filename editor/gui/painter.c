@@ -2,15 +2,9 @@
 
 #include <string.h>
 
-static const uint32_t vertex_words[] =
-#include "gui.vert.spirv.h"
-    ;
-static const uint32_t coverage_words[] =
-#include "gui_coverage.frag.spirv.h"
-    ;
-static const uint32_t picture_words[] =
-#include "gui_picture.frag.spirv.h"
-    ;
+#include "gui.vert.shader.h"
+#include "gui_coverage.frag.shader.h"
+#include "gui_picture.frag.shader.h"
 
 bool td_gui_painter_scale(TdGuiPainter *painter, float scale, TdError *error) {
     if (painter->scale == scale)
@@ -31,7 +25,7 @@ bool td_gui_painter_scale(TdGuiPainter *painter, float scale, TdError *error) {
 
 static const TdGpuPipeline *create_pipeline(TdGpu *gpu, TdGpuShader fragment, TdGpuFormat format,
                                             TdError *error) {
-    TdGpuPipelineDef def = {.vertex = TD_GPU_SHADER(vertex_words),
+    TdGpuPipelineDef def = {.vertex = TD_GPU_SHADER(gui_vert),
                             .fragment = fragment,
                             .buffers = {{sizeof(TdGuiVertex)}},
                             .attributes = {{TD_GPU_FLOAT2, 0, offsetof(TdGuiVertex, position)},
@@ -83,11 +77,11 @@ bool td_gui_paint(TdGuiPainter *painter, const TdGuiFrame *frame, const TdGpuTex
                   TdError *error) {
     TdGpu *gpu = painter->gpu;
     if (!painter->coverage)
-        painter->coverage =
-            create_pipeline(gpu, (TdGpuShader)TD_GPU_SHADER(coverage_words), target->format, error);
+        painter->coverage = create_pipeline(gpu, (TdGpuShader)TD_GPU_SHADER(gui_coverage_frag),
+                                            target->format, error);
     if (painter->coverage && !painter->picture)
-        painter->picture =
-            create_pipeline(gpu, (TdGpuShader)TD_GPU_SHADER(picture_words), target->format, error);
+        painter->picture = create_pipeline(gpu, (TdGpuShader)TD_GPU_SHADER(gui_picture_frag),
+                                           target->format, error);
     float size[4] = {(float)target->width, (float)target->height};
     TdGpuRange uniforms;
     bool ok = painter->picture && upload(gpu, size, sizeof size, &uniforms, error);

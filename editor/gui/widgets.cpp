@@ -91,7 +91,7 @@ bool td_gui_tinted_button(const char *label, TdTint background, float width) {
 bool td_gui_icon_button(const char *icon, const char *name, bool on) {
     const float side = td_gui_row_height();
     const bool pressed = ImGui::InvisibleButton(name, {side, side});
-    const TdBox box = td_gui_item_box();
+    const TdGuiBox box = td_gui_item_box();
     const bool hovered = ImGui::IsItemHovered();
     if (on || hovered)
         td_gui_fill(box, on ? TD_TINT_CHOSEN : TD_TINT_HOVER, ImGui::GetStyle().FrameRounding);
@@ -139,8 +139,8 @@ bool td_gui_checkbox(const char *label, bool *value) {
     const bool pressed =
         ImGui::InvisibleButton(label, {side + (words > 0 ? words + inset : 0), side});
     *value ^= pressed;
-    const TdBox item = td_gui_item_box();
-    const TdBox box = {item.x, item.y + inset, side - 2 * inset, side - 2 * inset};
+    const TdGuiBox item = td_gui_item_box();
+    const TdGuiBox box = {item.x, item.y + inset, side - 2 * inset, side - 2 * inset};
     td_gui_fill(box, *value ? 0x3f78d1ff : TD_TINT_FIELD, inset);
     if (*value)
         td_gui_write_in(box, 0.5f, 0xffffffff, TD_ICON_CHECK);
@@ -264,7 +264,7 @@ bool td_gui_deactivated(void) {
     return ImGui::IsItemDeactivated();
 }
 
-TdBox td_gui_item_box(void) {
+TdGuiBox td_gui_item_box(void) {
     const ImVec2 at = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
     return {at.x, at.y, size.x, size.y};
 }

@@ -216,6 +216,7 @@ static bool change_node(TdEditing *editing, const TdStageNode *node, TdChange ch
 
 static bool end_changes(TdEditing *editing, bool ok, bool in_step) {
     editing->stage->serial = in_step ? td_workspace_serial(editing->stage->workspace) : 0;
+    editing->stage->patched = in_step;
     return td_editing_end(editing, ok);
 }
 

@@ -1,153 +1,19 @@
 #include "editor/model/stage.h"
 
-#include "runtime/base/json.h"
-#include "runtime/base/text.h"
+#include "resources/assets/library.h"
 #include "systems/scene/template.h"
 
 #include <stdio.h>
 
 enum {
-    MOST_ATTEMPTS = 40,
-    MOST_STAND_INS = 16
+    MOST_ATTEMPTS = 40
 };
-
-static TdGameInstance *load(const TdGameResource *resource, const char *path, TdError *error) {
-    TdGameInstance *instance =
-        td_instance_create(resource, &(TdInstanceDef){.detached = true}, error);
-    TdGameContext *scene = instance ? td_instance_context(instance, "scene") : NULL;
-    TdAssetId file;
-    if (instance && (scene || td_fail(error, "this game's \"systems\" leave out the scene")) &&
-        td_names_add(td_resource_names(resource), path, &file, error) &&
-        td_scene_load(scene->system, file, error) && td_instance_settle(instance, error))
-        return instance;
-    td_instance_destroy(instance);
-    return NULL;
-}
-
-// Standing in for what is around a prefab ---------------------------------------------------------
-
-// The id that an error says was not found, or NULL.
-static const char *missing_id(const TdError *error, TdArena *arena) {
-    const char *said = strstr(error->message, "there is no entity \"");
-    said = said ? said : strstr(error->message, "no entity has the id \"");
-    const char *quote = said ? strchr(said, '"') : NULL;
-    return quote ? td_arena_format(arena, "%.*s", (int)strcspn(quote + 1, "\""), quote + 1) : NULL;
-}
-
-// The list of a scene file's entities, or NULL. It belongs to `root`.
-static const TdValue *read_entities(TdAssets *assets, const char *path, TdArena *arena,
-                                    TdValue *root) {
-    TdBuffer text = {0};
-    TdError ignored;
-    bool ok = td_assets_read(assets, path, &text, &ignored) &&
-              td_json_parse(text.bytes, text.size, path, 1, arena, root, &ignored);
-    td_buffer_free(&text);
-    const TdValue *entities = ok ? td_value_find(root, "entities") : NULL;
-    return entities && entities->kind == TD_VALUE_LIST ? entities : NULL;
-}
-
-static bool has_one_root(const TdValue *entities) {
-    uint32_t roots = 0;
-    for (uint32_t i = 0; i < entities->count; i++)
-        roots += !td_value_find(&entities->items[i], "parent");
-    return roots == 1;
-}
-
-static bool has_entry(const TdValue *entities, const char *key, const char *text) {
-    for (uint32_t i = 0; i < entities->count; i++)
-        if (!strcmp(td_value_text(&entities->items[i], key), text))
-            return true;
-    return false;
-}
-
-// Whether a scene that may hold the file has the id. With one root, a script may spawn it in any.
-static bool is_around(TdAssets *assets, const char *path, const TdValue *own, const char *id) {
-    TdArena arena = {0};
-    TdValue files, root;
-    bool found = false, listed = td_assets_list(assets, &arena, &files, &(TdError){0});
-    for (uint32_t i = 0; listed && !found && i < files.count; i++) {
-        const char *other = files.items[i].text;
-        if (!td_text_ends_with(other, td_scene_asset_type.extensions[0]) || !strcmp(other, path))
-            continue;
-        const TdValue *entities = read_entities(assets, other, &arena, &root);
-        found = entities && has_entry(entities, "id", id) &&
-                (has_one_root(own) || has_entry(entities, "prefab", path));
-    }
-    td_arena_free(&arena);
-    return found;
-}
-
-// Writes each value on the line that it was read from, so that errors point into the real file.
-static void write_on_its_lines(const TdValue *value, int *line, TdBuffer *text) {
-    for (; *line < value->line; ++*line)
-        td_buffer_format(text, "\n");
-    if (value->kind < TD_VALUE_LIST) {
-        td_json_write(value, TD_JSON_COMPACT, text);
-        return;
-    }
-    bool is_list = value->kind == TD_VALUE_LIST;
-    td_buffer_format(text, is_list ? "[" : "{");
-    for (uint32_t i = 0; i < value->count; i++) {
-        if (!is_list) {
-            TdValue key = td_string(value->items[i].key);
-            td_json_write(&key, TD_JSON_COMPACT, text);
-            td_buffer_format(text, ":");
-        }
-        write_on_its_lines(&value->items[i], line, text);
-        td_buffer_format(text, ",");
-    }
-    td_buffer_format(text, is_list ? "]" : "}");
-}
-
-static TdGameInstance *load_as(const TdGameResource *base, const char *path, const TdBuffer *text,
-                               TdError *error) {
-    TdFileChange file = {path, text->bytes, text->size};
-    TdGameResource *resource =
-        td_resource_revise(base, &(TdRevisionDef){.files = &file, .file_count = 1}, error);
-    TdGameInstance *instance = resource ? load(resource, path, error) : NULL;
-    td_resource_release(resource);
-    return instance;
-}
-
-// A prefab may name an entity of the scene that it is put in. Each such id gets an empty entity
-// after the file's own. An id that no scene has is a mistake, and stays one.
-static TdGameInstance *load_with_stand_ins(const TdGameResource *resource, const char *path,
-                                           TdError *error) {
-    TdAssets *assets = td_resource_assets(resource);
-    TdArena arena = {0};
-    TdValue root;
-    TdGameInstance *instance = NULL;
-    const char *id = missing_id(error, &arena);
-    const TdValue *own = id ? read_entities(assets, path, &arena, &root) : NULL;
-    bool may_be_prefab = own && strcmp(path, td_resource_start_scene(resource)) != 0;
-    TdValue entities = may_be_prefab ? td_value_copy(&arena, own) : (TdValue){0};
-    for (int i = 0; may_be_prefab && id && i < MOST_STAND_INS && is_around(assets, path, own, id);
-         i++) {
-        TdValue stand_in = td_object();
-        td_value_add(&arena, &stand_in, "id", td_string(id));
-        td_value_add(&arena, &entities, NULL, stand_in);
-        root = td_value_with(&arena, &root, TD_NAMES("entities"), &entities);
-        TdBuffer text = {0};
-        int line = 1;
-        write_on_its_lines(&root, &line, &text);
-        instance = load_as(resource, path, &text, error);
-        td_buffer_free(&text);
-        id = instance ? NULL : missing_id(error, &arena);
-    }
-    td_arena_free(&arena);
-    return instance;
-}
-
-TdGameInstance *td_stage_instance_create(const TdGameResource *resource, const char *path,
-                                         TdError *error) {
-    TdGameInstance *instance = load(resource, path, error);
-    return instance ? instance : load_with_stand_ins(resource, path, error);
-}
 
 // Leaving out what does not load ------------------------------------------------------------------
 
 typedef struct Attempt {
     TdStage *stage;
+    const TdGameResource *base;
     TdArena arena;
     int *lines; // by entry
     TdMap troubled;
@@ -212,11 +78,16 @@ static bool names_file(const TdValue *value, const TdError *error) {
     return false;
 }
 
+// The message without the entity that it begins with.
+static const char *cause_of(const TdError *error) {
+    const char *end = strstr(error->message, "\": ");
+    return end && !strncmp(error->message, "entity", 6) ? end + 3 : error->message;
+}
+
 // The first component that is still in and that the error speaks of, or "".
 static const char *suspect(const TdStage *stage, const TdEntry *entry, bool by_name) {
     const TdValue *components = td_value_find(&entry->value, "components");
-    const char *said = strstr(stage->error.message, "\": ");
-    said = said && !strncmp(stage->error.message, "entity", 6) ? said : stage->error.message;
+    const char *said = cause_of(&stage->error);
     for (uint32_t i = 0; components && components->kind == TD_VALUE_OBJECT && i < components->count;
          i++) {
         const TdValue *component = &components->items[i];
@@ -227,24 +98,73 @@ static const char *suspect(const TdStage *stage, const TdEntry *entry, bool by_n
     return "";
 }
 
+static TdGameInstance *try_without_problems(Attempt *attempt) {
+    TdStage *stage = attempt->stage;
+    TdBuffer text = {0};
+    td_document_write(stage->document, without_problems, attempt, NULL, &text);
+    TdFileChange file = {stage->document->path, text.bytes, text.size};
+    TdGameResource *resource = td_resource_revise(
+        attempt->base, &(TdRevisionDef){.files = &file, .file_count = 1}, &stage->error);
+    TdGameInstance *instance =
+        resource ? td_stage_instance_create(resource, file.path, &stage->error) : NULL;
+    td_resource_release(resource);
+    td_buffer_free(&text);
+    return instance;
+}
+
+// Of the entries that share the error's line, the one that it names. NULL in another file.
+static const TdEntry *faulty_entry(Attempt *attempt) {
+    const TdDocument *document = attempt->stage->document;
+    const TdError *error = &attempt->stage->error;
+    const TdEntry *culprit = NULL;
+    for (uint32_t i = 0; i < document->entries.count && attempt->lines[i] <= error->line; i++) {
+        const TdEntry *entry = document->entries.items[i];
+        const char *label =
+            td_arena_format(&attempt->arena, "entity \"%s\"", td_value_text(&entry->value, "id"));
+        if (!culprit || attempt->lines[i] != attempt->lines[i - 1] ||
+            (label && strstr(error->message, label)))
+            culprit = entry;
+    }
+    return strcmp(error->file, document->path) != 0 ? NULL : culprit;
+}
+
+static bool loads_without(Attempt *attempt, const TdEntry *entry, const char *component) {
+    TdStage *stage = attempt->stage;
+    TdError fault = stage->error;
+    if (td_stage_problem(stage, entry->key, component) || !leave_out(attempt, entry, component))
+        return false;
+    TdGameInstance *instance = try_without_problems(attempt);
+    bool loads = instance || faulty_entry(attempt) != entry;
+    td_instance_destroy(instance);
+    stage->problems.count--;
+    stage->error = fault;
+    return loads;
+}
+
+// A fault may lie between two components, as when a model lacks its animator's clip, and its words
+// then point at the wrong one. So unless it begins with a name, each is tried, the later first.
+static const char *faulty_component(Attempt *attempt, const TdEntry *entry) {
+    const TdStage *stage = attempt->stage;
+    const TdValue *components = td_value_find(&entry->value, "components");
+    const char *named = suspect(stage, entry, true);
+    if (!components || components->kind != TD_VALUE_OBJECT || *suspect(stage, entry, false) ||
+        (*named && !strncmp(cause_of(&stage->error), named, strlen(named))) ||
+        td_stage_problem(stage, entry->key, ""))
+        return named;
+    for (uint32_t i = components->count; i--;)
+        if (loads_without(attempt, entry, components->items[i].key))
+            return components->items[i].key;
+    return named;
+}
+
 // Finds what the last error is about. False if leaving things out cannot help.
 static bool blame(Attempt *attempt) {
     TdStage *stage = attempt->stage;
     const TdDocument *document = stage->document;
     bool found = false;
     if (!strcmp(stage->error.file, document->path)) {
-        // Of the entries that share its line, the one that it names.
-        const TdEntry *culprit = NULL;
-        for (uint32_t i = 0; i < document->entries.count && attempt->lines[i] <= stage->error.line;
-             i++) {
-            const TdEntry *entry = document->entries.items[i];
-            const char *label = td_arena_format(&attempt->arena, "entity \"%s\"",
-                                                td_value_text(&entry->value, "id"));
-            if (!culprit || attempt->lines[i] != attempt->lines[i - 1] ||
-                (label && strstr(stage->error.message, label)))
-                culprit = entry;
-        }
-        return culprit && leave_out(attempt, culprit, suspect(stage, culprit, true));
+        const TdEntry *entry = faulty_entry(attempt);
+        return entry && leave_out(attempt, entry, faulty_component(attempt, entry));
     }
     // The fault is in another file, so all that names this goes; or failing that, every prefab.
     for (int round = 0; round < 3 && !found; round++) {
@@ -260,33 +180,19 @@ static bool blame(Attempt *attempt) {
     return found;
 }
 
-static TdGameInstance *try_without_problems(Attempt *attempt, const TdGameResource *base) {
-    TdStage *stage = attempt->stage;
-    TdBuffer text = {0};
-    td_document_write(stage->document, without_problems, attempt, NULL, &text);
-    TdFileChange file = {stage->document->path, text.bytes, text.size};
-    TdGameResource *resource =
-        td_resource_revise(base, &(TdRevisionDef){.files = &file, .file_count = 1}, &stage->error);
-    TdGameInstance *instance =
-        resource ? td_stage_instance_create(resource, file.path, &stage->error) : NULL;
-    td_resource_release(resource);
-    td_buffer_free(&text);
-    return instance;
-}
-
 static TdGameInstance *load_what_loads(TdStage *stage) {
     const TdGameResource *resource = td_workspace_resource(stage->workspace);
     TdGameInstance *instance =
         td_stage_instance_create(resource, stage->document->path, &stage->error);
     if (instance)
         return instance;
-    Attempt attempt = {stage};
+    Attempt attempt = {stage, resource};
     TdBuffer text = {0};
     attempt.lines = td_arena_alloc(&attempt.arena, stage->document->entries.count * sizeof(int));
     td_document_write(stage->document, NULL, NULL, attempt.lines, &text);
     td_buffer_free(&text);
     for (int i = 0; attempt.lines && !instance && i < MOST_ATTEMPTS && blame(&attempt); i++)
-        instance = try_without_problems(&attempt, resource);
+        instance = try_without_problems(&attempt);
     td_map_free(&attempt.troubled, NULL);
     td_arena_free(&attempt.arena);
     return instance;
@@ -356,6 +262,7 @@ void td_stage_sync(TdStage *stage) {
     clear(stage);
     stage->serial = serial;
     stage->builds++;
+    stage->patched = false;
     stage->error = stage->document->error;
     TdGameInstance *instance = stage->document->broken ? NULL : load_what_loads(stage);
     TdAsset *asset =
@@ -375,6 +282,14 @@ void td_stage_sync(TdStage *stage) {
         clear(stage);
     }
     td_instance_destroy(old);
+}
+
+void td_stage_rest(TdStage *stage) {
+    if (stage->patched && stage->instance &&
+        td_assets_has_cooked_from(td_resource_assets(td_instance_resource(stage->instance)),
+                                  td_name(stage->document->path)))
+        stage->serial = 0;
+    stage->patched = false;
 }
 
 void td_stage_free(TdStage *stage) {

@@ -15,10 +15,6 @@ static inline uint32_t td_item_key(TdItem item) {
     return (uint32_t)item;
 }
 
-static inline bool td_item_is_inner(TdItem item) {
-    return item >> 32;
-}
-
 // Links are 1 + the place of another node, or 0. That is also the index of the node's entity.
 typedef struct TdStageNode {
     TdItem item;
@@ -50,12 +46,17 @@ typedef struct TdStage {
     uint64_t builds; // how often it has been made anew
 
     uint64_t serial; // the stage's own from here on
+    bool patched;    // a field has been set in the instance, whose files still have the old value
     TdAsset *asset;
     TdMap links; // by entry key
 } TdStage;
 
 // Makes the instance anew if anything that it depends on has changed.
 void td_stage_sync(TdStage *stage);
+
+// For when no drag is going on. If something that is cooked from the scene, such as a navigation
+// mesh, lacks the fields that were set since, the next sync makes the instance anew.
+void td_stage_rest(TdStage *stage);
 void td_stage_free(TdStage *stage);
 
 // NULL for an item or an entity that is not there. An entity that a component made, such as an

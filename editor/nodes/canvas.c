@@ -22,17 +22,17 @@ static void navigate(GraphView *view, bool hovered, bool held) {
 static Port value_at(const GraphView *view, int64_t node, TdVec2 place) {
     Port port = {PORT_INPUT, (uint32_t)node};
     for (; node >= 0 && port.pin < view_node(view, port.node)->type.inputs.count; port.pin++)
-        if (td_box_holds(value_box(view, port), place))
+        if (td_gui_box_holds(value_box(view, port), place))
             return port;
     return (Port){0};
 }
 
 // With `whole`, only the nodes that lie wholly inside; comments always must.
-static void select_within(GraphView *view, TdBox area, bool whole) {
+static void select_within(GraphView *view, TdGuiBox area, bool whole) {
     for (uint32_t i = 0; i < view->graph.own_count; i++) {
-        const TdBox box = node_box(view, i);
-        const bool inside = td_box_holds(area, (TdVec2){box.x, box.y}) &&
-                            td_box_holds(area, (TdVec2){box.x + box.width, box.y + box.height});
+        const TdGuiBox box = node_box(view, i);
+        const bool inside = td_gui_box_holds(area, (TdVec2){box.x, box.y}) &&
+                            td_gui_box_holds(area, (TdVec2){box.x + box.width, box.y + box.height});
         const bool touches = box.x < area.x + area.width && area.x < box.x + box.width &&
                              box.y < area.y + area.height && area.y < box.y + box.height;
         if (whole || is_comment(view_node(view, i)) ? inside : touches)
@@ -77,10 +77,10 @@ static void press(GraphView *view) {
     }
 }
 
-static TdBox swept(const GraphView *view) {
+static TdGuiBox swept(const GraphView *view) {
     const TdVec2 a = view_from_window(view, td_gui_press_point(TD_MOUSE_LEFT)),
                  b = pointer_place(view);
-    return (TdBox){fminf(a.x, b.x), fminf(a.y, b.y), fabsf(a.x - b.x), fabsf(a.y - b.y)};
+    return (TdGuiBox){fminf(a.x, b.x), fminf(a.y, b.y), fabsf(a.x - b.x), fabsf(a.y - b.y)};
 }
 
 static void drop_wire(GraphView *view) {
@@ -102,7 +102,7 @@ static void drop_wire(GraphView *view) {
 }
 
 static void resize_comment(GraphView *view) {
-    const TdBox box = node_box(view, view->port.node);
+    const TdGuiBox box = node_box(view, view->port.node);
     TdValue size[] = {td_integer(llroundf(box.width)), td_integer(llroundf(box.height))};
     edit_value(view, (Port){PORT_INPUT, view->port.node, 1},
                &(TdValue){TD_VALUE_LIST, 2, .items = size});
@@ -127,7 +127,7 @@ static void release(GraphView *view) {
 
 static void draw_gesture(const GraphView *view) {
     if (view->gesture == GESTURE_BOX) {
-        const TdBox box = view_box_to_window(view, swept(view));
+        const TdGuiBox box = view_box_to_window(view, swept(view));
         td_gui_fill(box, td_tint_alpha(TD_TINT_ACCENT, 0.12f), 0);
         td_gui_outline(box, TD_TINT_ACCENT, 0, 1);
     } else if (view->gesture == GESTURE_WIRE) {

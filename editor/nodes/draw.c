@@ -43,11 +43,11 @@ const char *value_text(TdEditor *editor, const TdValue *value) {
 }
 
 // Its first line is centred on a row at the top of the box. `align` is 0 for left and 1 for right.
-static void write_text(const GraphView *view, TdBox box, float row, float align, TdTint tint,
+static void write_text(const GraphView *view, TdGuiBox box, float row, float align, TdTint tint,
                        const char *text) {
     if (view->zoom < 0.3f)
         return;
-    const TdBox shown = view_box_to_window(view, box);
+    const TdGuiBox shown = view_box_to_window(view, box);
     const float size = 16 * view_scale(view);
     const float width = td_gui_text_size(text).x * size / td_gui_line_height();
     td_gui_push_clip(shown);
@@ -58,17 +58,17 @@ static void write_text(const GraphView *view, TdBox box, float row, float align,
 }
 
 static void draw_grid(const GraphView *view) {
-    const TdBox canvas = view->canvas;
+    const TdGuiBox canvas = view->canvas;
     const float pitch = (view->zoom < 0.5f ? 128 : 32) * view_scale(view);
     const TdVec2 zero = view_to_window(view, (TdVec2){0});
     const TdVec2 first = {canvas.x + fmodf(zero.x - canvas.x, pitch),
                           canvas.y + fmodf(zero.y - canvas.y, pitch)};
     td_gui_fill(canvas, TD_TINT_FIELD, 0);
     for (int i = 0; i <= (int)(canvas.width / pitch) + 1; i++)
-        td_gui_fill((TdBox){floorf(first.x + (float)i * pitch), canvas.y, 1, canvas.height},
+        td_gui_fill((TdGuiBox){floorf(first.x + (float)i * pitch), canvas.y, 1, canvas.height},
                     0xffffff08, 0);
     for (int i = 0; i <= (int)(canvas.height / pitch) + 1; i++)
-        td_gui_fill((TdBox){canvas.x, floorf(first.y + (float)i * pitch), canvas.width, 1},
+        td_gui_fill((TdGuiBox){canvas.x, floorf(first.y + (float)i * pitch), canvas.width, 1},
                     0xffffff08, 0);
 }
 
@@ -108,7 +108,7 @@ static void draw_links(const GraphView *view, uint32_t node) {
 static void draw_value(const GraphView *view, Port input) {
     const TdPin *pin = port_pin(view, input);
     const TdValue *value = pin->value ? pin->value : &pin->initial;
-    const TdBox box = value_box(view, input), shown = view_box_to_window(view, box);
+    const TdGuiBox box = value_box(view, input), shown = view_box_to_window(view, box);
     const bool missing = !pin->value && !pin->optional, code = box.height > NODE_ROW;
     const char *text = missing                        ? "required"
                        : !pin->value && pin->receiver ? "self"
@@ -120,13 +120,13 @@ static void draw_value(const GraphView *view, Port input) {
         TdTint tint = 0;
         for (int i = 0; i < 4; i++)
             tint = tint << 8 | (TdTint)(255 * fmax(0, fmin(1, td_value_number(&value->items[i]))));
-        td_gui_fill(
-            view_box_to_window(view, (TdBox){box.x + 3, box.y + 3, box.width - 6, box.height - 6}),
-            tint, 2 * view_scale(view));
+        td_gui_fill(view_box_to_window(
+                        view, (TdGuiBox){box.x + 3, box.y + 3, box.width - 6, box.height - 6}),
+                    tint, 2 * view_scale(view));
         return;
     }
     td_gui_push_font(code ? TD_FONT_CODE : TD_FONT_PLAIN);
-    write_text(view, (TdBox){box.x + 5, box.y, box.width - 8, box.height - 2}, NODE_ROW - 4, 0,
+    write_text(view, (TdGuiBox){box.x + 5, box.y, box.width - 8, box.height - 2}, NODE_ROW - 4, 0,
                missing      ? TD_TINT_ERROR
                : pin->value ? TD_TINT_TEXT
                             : TD_TINT_DIM,
@@ -155,7 +155,8 @@ static void draw_socket(const GraphView *view, Port port, bool joined) {
     td_gui_mark(!pin ? "entry"
                      : td_editor_format(view->editor, "%s%s", port.kind == PORT_INPUT ? "<" : ">",
                                         pin->name),
-                (TdBox){at.x - size, at.y - size, 2 * size, 2 * size}, joined ? "joined" : "free");
+                (TdGuiBox){at.x - size, at.y - size, 2 * size, 2 * size},
+                joined ? "joined" : "free");
 }
 
 static void draw_port(const GraphView *view, Port port) {
@@ -166,10 +167,10 @@ static void draw_port(const GraphView *view, Port port) {
     if (!pin || port_in_header(view, port))
         return;
     const bool input = port.kind == PORT_INPUT;
-    const TdBox node = node_box(view, port.node),
-                value = input ? value_box(view, port) : (TdBox){0};
-    const TdBox label = {node.x + 12, port_place(view, port).y - NODE_ROW / 2.0f,
-                         value.width > 0 ? value.x - node.x - 14 : NODE_WIDTH - 24, NODE_ROW};
+    const TdGuiBox node = node_box(view, port.node),
+                   value = input ? value_box(view, port) : (TdGuiBox){0};
+    const TdGuiBox label = {node.x + 12, port_place(view, port).y - NODE_ROW / 2.0f,
+                            value.width > 0 ? value.x - node.x - 14 : NODE_WIDTH - 24, NODE_ROW};
     if (label.width > 0)
         write_text(view, label, NODE_ROW, !input, pin->stray ? TD_TINT_ERROR : TD_TINT_LABEL,
                    pin->name);
@@ -178,7 +179,7 @@ static void draw_port(const GraphView *view, Port port) {
 }
 
 static void draw_comment(const GraphView *view, uint32_t index) {
-    const TdBox box = node_box(view, index), shown = view_box_to_window(view, box);
+    const TdGuiBox box = node_box(view, index), shown = view_box_to_window(view, box);
     const float scale = view_scale(view);
     const TdVec2 corner = {shown.x + shown.width - 4 * scale, shown.y + shown.height - 4 * scale};
     td_gui_fill(shown, 0x8fa6d80d, 8 * scale);
@@ -188,14 +189,14 @@ static void draw_comment(const GraphView *view, uint32_t index) {
         0x8fa6d840);
     const char *text = td_node_setting(view_node(view, index), "text");
     td_gui_push_font(TD_FONT_BOLD);
-    write_text(view, (TdBox){box.x + 14, box.y + 4, box.width - 28, box.height - 8}, NODE_HEADER, 0,
-               TD_TINT_LABEL, *text ? text : "Double-click to write");
+    write_text(view, (TdGuiBox){box.x + 14, box.y + 4, box.width - 28, box.height - 8}, NODE_HEADER,
+               0, TD_TINT_LABEL, *text ? text : "Double-click to write");
     td_gui_pop_font();
 }
 
 static void draw_tracing(const GraphView *view, uint32_t index) {
     const TdNode *node = view_node(view, index);
-    const TdBox box = node_box(view, index), shown = view_box_to_window(view, box);
+    const TdGuiBox box = node_box(view, index), shown = view_box_to_window(view, box);
     const float glow = tracing_glow(view, node), scale = view_scale(view);
     if (glow > 0 && !node_problem(view, node))
         td_gui_outline(shown, td_tint_alpha(TD_TINT_WARNING, glow), 6 * scale, 2);
@@ -208,8 +209,8 @@ static void draw_tracing(const GraphView *view, uint32_t index) {
         const char *text = tracing_value(view, port_pin(view, port));
         const float y = port_in_header(view, port) ? box.y - NODE_ROW + 2
                                                    : port_place(view, port).y - NODE_ROW / 2.0f;
-        const TdBox room = {box.x + 12, y, NODE_WIDTH - (port_in_header(view, port) ? 24 : 72),
-                            NODE_ROW};
+        const TdGuiBox room = {box.x + 12, y, NODE_WIDTH - (port_in_header(view, port) ? 24 : 72),
+                               NODE_ROW};
         if (!text)
             continue;
         write_text(view, room, NODE_ROW, port_in_header(view, port), TD_TINT_WARNING, text);
@@ -220,24 +221,24 @@ static void draw_tracing(const GraphView *view, uint32_t index) {
 
 static void draw_node(const GraphView *view, uint32_t index) {
     const TdNode *node = view_node(view, index);
-    const TdBox box = node_box(view, index), shown = view_box_to_window(view, box);
+    const TdGuiBox box = node_box(view, index), shown = view_box_to_window(view, box);
     const float scale = view_scale(view), round = 6 * scale, header = NODE_HEADER * scale;
-    const TdBox canvas = view->canvas;
+    const TdGuiBox canvas = view->canvas;
     const char *problem = node_problem(view, node);
     if (shown.x > canvas.x + canvas.width || shown.y > canvas.y + canvas.height ||
         shown.x + shown.width < canvas.x || shown.y + shown.height + header < canvas.y)
         return;
-    td_gui_mark(node->id, (TdBox){shown.x, shown.y, shown.width, header}, problem);
-    td_gui_fill((TdBox){shown.x - scale, shown.y + 2 * scale, shown.width + 2 * scale,
-                        shown.height + 2 * scale},
+    td_gui_mark(node->id, (TdGuiBox){shown.x, shown.y, shown.width, header}, problem);
+    td_gui_fill((TdGuiBox){shown.x - scale, shown.y + 2 * scale, shown.width + 2 * scale,
+                           shown.height + 2 * scale},
                 0x00000058, round * 1.3f);
     td_gui_fill(shown, BODY_TINT, round);
-    td_gui_fill((TdBox){shown.x, shown.y, shown.width, header}, type_tint(&node->type), round);
+    td_gui_fill((TdGuiBox){shown.x, shown.y, shown.width, header}, type_tint(&node->type), round);
     if (box.height > NODE_HEADER)
-        td_gui_fill((TdBox){shown.x, shown.y + header / 2, shown.width, header / 2},
+        td_gui_fill((TdGuiBox){shown.x, shown.y + header / 2, shown.width, header / 2},
                     type_tint(&node->type), 0);
     td_gui_push_font(TD_FONT_BOLD);
-    write_text(view, (TdBox){box.x + 14, box.y, box.width - 24, NODE_HEADER}, NODE_HEADER, 0,
+    write_text(view, (TdGuiBox){box.x + 14, box.y, box.width - 24, NODE_HEADER}, NODE_HEADER, 0,
                0xffffffff, node->type.title);
     td_gui_pop_font();
     // "Value" or "Play" says little without its system.
@@ -246,15 +247,15 @@ static void draw_node(const GraphView *view, uint32_t index) {
                             .x;
     if (node->type.role == TD_NODE_CALL && strpbrk(node->type.name, "./") &&
         words < td_gui_scaled(NODE_WIDTH - 48))
-        write_text(view, (TdBox){box.x, box.y, box.width - 14, NODE_HEADER}, NODE_HEADER, 1,
+        write_text(view, (TdGuiBox){box.x, box.y, box.width - 14, NODE_HEADER}, NODE_HEADER, 1,
                    0xffffff80, node->type.group);
     if (view_selected(view, index))
-        td_gui_outline((TdBox){shown.x - 2, shown.y - 2, shown.width + 4, shown.height + 4},
+        td_gui_outline((TdGuiBox){shown.x - 2, shown.y - 2, shown.width + 4, shown.height + 4},
                        TD_TINT_ACCENT, round + 2, 2);
     if (problem)
         td_gui_outline(shown, TD_TINT_ERROR, round, 2);
     if (problem)
-        write_text(view, (TdBox){box.x, box.y + box.height + 2, 4 * NODE_WIDTH, NODE_ROW},
+        write_text(view, (TdGuiBox){box.x, box.y + box.height + 2, 4 * NODE_WIDTH, NODE_ROW},
                    NODE_ROW - 4, 0, TD_TINT_ERROR, problem);
     td_gui_push(node->id);
     draw_tracing(view, index);

@@ -17,9 +17,9 @@ TdVec2 view_to_window(const GraphView *view, TdVec2 place) {
                     view->canvas.y + (place.y - view->origin.y) * view_scale(view)};
 }
 
-TdBox view_box_to_window(const GraphView *view, TdBox box) {
+TdGuiBox view_box_to_window(const GraphView *view, TdGuiBox box) {
     const TdVec2 at = view_to_window(view, (TdVec2){box.x, box.y});
-    return (TdBox){at.x, at.y, box.width * view_scale(view), box.height * view_scale(view)};
+    return (TdGuiBox){at.x, at.y, box.width * view_scale(view), box.height * view_scale(view)};
 }
 
 TdVec2 view_from_window(const GraphView *view, TdVec2 point) {
@@ -79,7 +79,7 @@ static uint32_t row_of(const TdNodeType *type, PortKind kind, uint32_t pin) {
     return row;
 }
 
-TdBox node_box(const GraphView *view, uint32_t node) {
+TdGuiBox node_box(const GraphView *view, uint32_t node) {
     const TdNode *it = view_node(view, node);
     const uint32_t rows = row_of(&it->type, PORT_INPUT, it->type.inputs.count);
     TdVec2 at = node_place(it->source);
@@ -90,11 +90,11 @@ TdBox node_box(const GraphView *view, uint32_t node) {
         at = (TdVec2){at.x + view->shift.x, at.y + view->shift.y};
     if (view->gesture == GESTURE_RESIZE && view->port.node == node)
         size = (TdVec2){size.x + view->shift.x, size.y + view->shift.y};
-    return (TdBox){at.x, at.y, fmaxf(size.x, NODE_WIDTH), fmaxf(size.y, NODE_HEADER)};
+    return (TdGuiBox){at.x, at.y, fmaxf(size.x, NODE_WIDTH), fmaxf(size.y, NODE_HEADER)};
 }
 
 TdVec2 port_place(const GraphView *view, Port port) {
-    const TdBox box = node_box(view, port.node);
+    const TdGuiBox box = node_box(view, port.node);
     const float x = box.x + (port.kind == PORT_EXIT || port.kind == PORT_OUTPUT ? box.width : 0);
     if (port_in_header(view, port))
         return (TdVec2){x, box.y + NODE_HEADER / 2.0f};
@@ -102,10 +102,10 @@ TdVec2 port_place(const GraphView *view, Port port) {
     return (TdVec2){x, box.y + NODE_HEADER + FOOT / 2.0f + ((float)row + 0.5f) * NODE_ROW};
 }
 
-TdBox value_box(const GraphView *view, Port input) {
+TdGuiBox value_box(const GraphView *view, Port input) {
     const TdPin *pin = port_pin(view, input);
     if (pin->source || is_comment(view_node(view, input.node)))
-        return (TdBox){0};
+        return (TdGuiBox){0};
     const TdVec2 at = port_place(view, input);
     const TdPins *inputs = &view_node(view, input.node)->type.inputs;
     float longest = 0;
@@ -113,8 +113,8 @@ TdBox value_box(const GraphView *view, Port input) {
         longest =
             fmaxf(longest, inputs->items[i].source ? 0 : (float)strlen(inputs->items[i].name));
     const float left = is_code(pin) ? 8 : fminf(100, fmaxf(56, 20 + 7 * longest));
-    return (TdBox){at.x + left, at.y - 10, NODE_WIDTH - 8 - left,
-                   (is_code(pin) ? CODE_ROWS * NODE_ROW : NODE_ROW) - 4};
+    return (TdGuiBox){at.x + left, at.y - 10, NODE_WIDTH - 8 - left,
+                      (is_code(pin) ? CODE_ROWS * NODE_ROW : NODE_ROW) - 4};
 }
 
 Port port_far_end(const GraphView *view, Port port) {
@@ -131,8 +131,8 @@ Port port_far_end(const GraphView *view, Port port) {
 int64_t node_at(const GraphView *view, TdVec2 place) {
     int64_t comment = -1;
     for (uint32_t i = view->graph.own_count; i--;) {
-        const TdBox box = node_box(view, i);
-        if (!td_box_holds(box, place))
+        const TdGuiBox box = node_box(view, i);
+        if (!td_gui_box_holds(box, place))
             continue;
         if (!is_comment(view_node(view, i)))
             return i;
@@ -163,7 +163,7 @@ Port port_at(const GraphView *view, TdVec2 place) {
 void view_frame(GraphView *view, float least_zoom) {
     TdVec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (uint32_t i = 0; i < view->graph.own_count; i++) {
-        const TdBox box = node_box(view, i);
+        const TdGuiBox box = node_box(view, i);
         if (view->document->selection.count && !view_selected(view, i))
             continue;
         low = (TdVec2){fminf(low.x, box.x - NODE_ROW), fminf(low.y, box.y - NODE_ROW)};

@@ -45,6 +45,10 @@ static void refresh(GraphView *view) {
     const TdDocument *document = view->document;
     if (view->registry && view->serial == td_workspace_serial(workspace))
         return;
+    // A change to another file waits, so that it does not take a node or a wire out of the hand.
+    if (view->registry && view->version == document->version && (view->gesture || view->has_popup))
+        return;
+    view->version = document->version;
     const TdGameResource *resource = td_workspace_resource(workspace);
     td_graph_free(&view->graph);
     if (view->registry)
@@ -74,7 +78,7 @@ static void draw_problems(GraphView *view) {
     TdError error = *view->tracing.fault.message ? view->tracing.fault : view->trouble;
     const bool sound = !*error.message && td_graph_check(graph, &error);
     td_gui_same_line_gap(td_gui_scaled(12));
-    td_gui_mark("problems", (TdBox){0}, sound ? "none" : error.message);
+    td_gui_mark("problems", (TdGuiBox){0}, sound ? "none" : error.message);
     if (sound) {
         td_gui_align_text();
         td_gui_text(TD_TINT_DIM, TD_ICON_CHECK " No problems");
@@ -92,7 +96,7 @@ static void draw_problems(GraphView *view) {
     view_frame(view, 0.15f);
 }
 
-static void draw_bar(GraphView *view, TdBox area) {
+static void draw_bar(GraphView *view, TdGuiBox area) {
     td_gui_set_cursor((TdVec2){area.x + td_gui_scaled(6), area.y + td_gui_scaled(4)});
     view->wants_palette |= td_gui_button(TD_ICON_ADD " Add node");
     td_gui_same_line();
@@ -109,7 +113,7 @@ static void draw_bar(GraphView *view, TdBox area) {
     draw_problems(view);
 }
 
-static void draw_lua(GraphView *view, TdBox box) {
+static void draw_lua(GraphView *view, TdGuiBox box) {
     td_gui_set_cursor((TdVec2){box.x, box.y});
     td_gui_begin_child("Lua", (TdVec2){box.width, box.height}, TD_CHILD_PADDED | TD_CHILD_SIDEWAYS);
     td_gui_push_font(TD_FONT_CODE);
@@ -137,15 +141,16 @@ static void draw_panel(TdEditor *editor, void *state) {
                            td_error_text(&view->trouble, (char[TD_ERROR_TEXT_SIZE]){0}));
         return;
     }
-    const TdBox area = td_gui_area();
+    const TdGuiBox area = td_gui_area();
     const float bar = td_gui_row_height() + td_gui_scaled(8),
                 side = view->shows_lua ? floorf(area.width * 0.4f) : 0;
-    view->canvas = (TdBox){area.x, area.y + bar, area.width - side, area.height - bar};
+    view->canvas = (TdGuiBox){area.x, area.y + bar, area.width - side, area.height - bar};
     if (view->zoom == 0)
         view_frame(view, LEAST_OPENING_ZOOM);
     draw_bar(view, area);
     if (side > 0)
-        draw_lua(view, (TdBox){area.x + area.width - side, area.y + bar, side, area.height - bar});
+        draw_lua(view,
+                 (TdGuiBox){area.x + area.width - side, area.y + bar, side, area.height - bar});
     canvas_draw(view);
 }
 
@@ -236,11 +241,11 @@ static void cut(TdEditor *editor, void *state) {
 }
 
 static void paste_text(GraphView *view, const char *text) {
-    const TdBox canvas = view->canvas;
+    const TdGuiBox canvas = view->canvas;
     const TdVec2 middle = {canvas.x + canvas.width / 2, canvas.y + canvas.height / 2};
-    edit_paste(
-        view, text,
-        view_from_window(view, td_box_holds(canvas, td_gui_pointer()) ? td_gui_pointer() : middle));
+    edit_paste(view, text,
+               view_from_window(view, td_gui_box_holds(canvas, td_gui_pointer()) ? td_gui_pointer()
+                                                                                 : middle));
 }
 
 static void paste(TdEditor *editor, void *state) {

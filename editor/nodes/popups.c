@@ -43,14 +43,15 @@ static bool draw_offer(GraphView *view, const TdNodeType *type, size_t index) {
     const bool chosen =
         td_gui_hit_area(type->name, (TdVec2){td_gui_room().x, td_gui_row_height()}, false);
     td_gui_pop();
-    const TdBox box = td_gui_item_box(),
-                text = {box.x + 22 * unit, box.y, box.width - 28 * unit, box.height};
+    const TdGuiBox box = td_gui_item_box(),
+                   text = {box.x + 22 * unit, box.y, box.width - 28 * unit, box.height};
     if (td_gui_hovered() && (td_gui_pointer_motion().x != 0 || td_gui_pointer_motion().y != 0))
         view->offer = index;
     if (view->offer == index)
         td_gui_fill(box, TD_TINT_CHOSEN, 4 * unit);
-    td_gui_fill((TdBox){box.x + 6 * unit, box.y + box.height / 2 - 5 * unit, 10 * unit, 10 * unit},
-                type_tint(type), 3 * unit);
+    td_gui_fill(
+        (TdGuiBox){box.x + 6 * unit, box.y + box.height / 2 - 5 * unit, 10 * unit, 10 * unit},
+        type_tint(type), 3 * unit);
     td_gui_write_in(text, 0, TD_TINT_TEXT, type->title);
     td_gui_write_in(text, 1, TD_TINT_DIM, type->group);
     return chosen;
@@ -181,13 +182,16 @@ static void draw_value(GraphView *view) {
 }
 
 void popups_draw(GraphView *view) {
+    view->has_popup = false;
     if (td_gui_begin_popup("Nodes")) {
+        view->has_popup = true;
         draw_palette(view);
         if (td_gui_pressed(TD_KEY_ESCAPE))
             td_gui_close_popup();
         td_gui_end_popup();
     }
     if (td_gui_begin_popup("Value")) {
+        view->has_popup = true;
         if (view->port.kind == PORT_INPUT && !td_gui_pressed(TD_KEY_ESCAPE))
             draw_value(view);
         else

@@ -63,11 +63,13 @@ typedef struct GraphView {
     TdGraph graph;
     TdRegistry *registry; // held, since the graph points into its declarations
     uint64_t serial;      // the workspace's, when the graph was compiled
+    uint64_t version;     // the document's, then
+    bool has_popup;       // which refers to `port`
     TdError trouble;      // with the whole graph, if it has a message
 
-    TdBox canvas;  // in the window
-    TdVec2 origin; // the place at the canvas's top left corner
-    float zoom;    // 0 until it is first shown
+    TdGuiBox canvas; // in the window
+    TdVec2 origin;   // the place at the canvas's top left corner
+    float zoom;      // 0 until it is first shown
     Gesture gesture;
     Port port;    // that the gesture, or the open popup, is about
     TdVec2 shift; // of a move or a resize that is under way
@@ -101,16 +103,16 @@ static inline bool port_is_flow(Port port) {
 
 float view_scale(const GraphView *view); // pixels to a unit
 TdVec2 view_to_window(const GraphView *view, TdVec2 place);
-TdBox view_box_to_window(const GraphView *view, TdBox box);
+TdGuiBox view_box_to_window(const GraphView *view, TdGuiBox box);
 TdVec2 view_from_window(const GraphView *view, TdVec2 point);
 TdVec2 node_place(const TdValue *node); // as its file has it
-TdBox node_box(const GraphView *view, uint32_t node);
+TdGuiBox node_box(const GraphView *view, uint32_t node);
 uint32_t port_count(const TdNodeType *type, PortKind kind);
 TdPin *port_pin(const GraphView *view, Port port); // NULL for an entry
 TdVec2 port_place(const GraphView *view, Port port);
 bool port_in_header(const GraphView *view, Port port);
 // Where an input's value is shown; empty if it has a wire.
-TdBox value_box(const GraphView *view, Port input);
+TdGuiBox value_box(const GraphView *view, Port input);
 // The other end of an input's wire or of an exit's flow, if it has one.
 Port port_far_end(const GraphView *view, Port port);
 // The topmost node at a place, or -1. Only the title and the corner of a comment count.

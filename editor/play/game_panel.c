@@ -35,7 +35,7 @@ static void draw_options(TdEditor *editor, PlayMode *mode) {
 }
 
 // The cell of a grid with this many columns in which a picture of that shape is largest.
-static TdVec2 cell_size(TdBox room, size_t count, size_t columns, float aspect, float gap) {
+static TdVec2 cell_size(TdGuiBox room, size_t count, size_t columns, float aspect, float gap) {
     size_t rows = (count + columns - 1) / columns;
     float width = (room.width + gap) / (float)columns - gap;
     float height = (room.height + gap) / (float)rows - gap - pane_header_height();
@@ -43,7 +43,7 @@ static TdVec2 cell_size(TdBox room, size_t count, size_t columns, float aspect, 
     return (TdVec2){width, floorf(width / aspect) + pane_header_height()};
 }
 
-static void draw_grid(TdEditor *editor, PlayMode *mode, TdBox room) {
+static void draw_grid(TdEditor *editor, PlayMode *mode, TdGuiBox room) {
     const PlaySession *session = &mode->session;
     size_t count = mode->alone ? 1 : session->panes.count, columns = 1;
     float gap = td_gui_scaled(8), aspect = game_aspect(pane_instance(session->focused));
@@ -58,8 +58,8 @@ static void draw_grid(TdEditor *editor, PlayMode *mode, TdBox room) {
     for (size_t i = 0; i < count; i++) {
         size_t row = i / columns, column = i % columns;
         pane_draw(editor, mode, mode->alone ? session->focused : session->panes.items[i],
-                  (TdBox){left + (float)column * (cell.x + gap), top + (float)row * (cell.y + gap),
-                          cell.x, cell.y});
+                  (TdGuiBox){left + (float)column * (cell.x + gap),
+                             top + (float)row * (cell.y + gap), cell.x, cell.y});
     }
 }
 
@@ -76,10 +76,10 @@ void game_panel_draw(TdEditor *editor, void *state) {
     td_gui_set_cursor((TdVec2){at.x + margin, at.y + margin});
     draw_options(editor, mode);
 
-    td_gui_fill((TdBox){at.x, at.y + bar, size.x, bottom - at.y - bar}, TD_TINT_FRAME, 0);
+    td_gui_fill((TdGuiBox){at.x, at.y + bar, size.x, bottom - at.y - bar}, TD_TINT_FRAME, 0);
     draw_grid(editor, mode,
-              (TdBox){at.x + margin, at.y + bar + margin, size.x - 2 * margin,
-                      bottom - at.y - bar - 2 * margin});
+              (TdGuiBox){at.x + margin, at.y + bar + margin, size.x - 2 * margin,
+                         bottom - at.y - bar - 2 * margin});
     td_gui_set_cursor((TdVec2){at.x, bottom});
     timeline_draw(editor, mode->session.focused);
 }

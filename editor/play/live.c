@@ -135,19 +135,20 @@ static bool draw_row(TdEditor *editor, EntityList *list, TdGameInstance *instanc
     bool clicked = td_gui_hit_area(td_editor_format(editor, "%s##%u", title, row.entity.index),
                                    (TdVec2){td_gui_room().x, height}, false);
     bool hovered = td_gui_hovered(), chosen = td_entity_equal(*selected, row.entity);
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     if (chosen || hovered)
         td_gui_fill(box, chosen ? TD_TINT_CHOSEN : TD_TINT_RAISED, td_gui_scaled(3));
-    TdBox arrow = {box.x + (float)row.depth * td_gui_scaled(14), box.y, height * 0.8f, height};
+    TdGuiBox arrow = {box.x + (float)row.depth * td_gui_scaled(14), box.y, height * 0.8f, height};
     bool folds = !*list->filter && td_scene_first_child(scene, row.entity).index;
     if (folds)
         td_gui_write_in(arrow, 0.5f, TD_TINT_DIM,
                         is_unfolded(list, row.entity) ? TD_ICON_DOWN : TD_ICON_RIGHT);
-    TdBox icon = {arrow.x + arrow.width, box.y, height, height};
+    TdGuiBox icon = {arrow.x + arrow.width, box.y, height, height};
     td_gui_write_in(icon, 0, TD_TINT_LABEL, td_entity_icon(instance, row.entity));
     float left = icon.x + height * 0.9f;
-    td_gui_write_in((TdBox){left, box.y, box.x + box.width - left, height}, 0, TD_TINT_TEXT, title);
-    bool on_arrow = folds && td_box_holds(arrow, td_gui_pointer());
+    td_gui_write_in((TdGuiBox){left, box.y, box.x + box.width - left, height}, 0, TD_TINT_TEXT,
+                    title);
+    bool on_arrow = folds && td_gui_box_holds(arrow, td_gui_pointer());
     if (clicked && on_arrow)
         set_unfolded(list, row.entity, !is_unfolded(list, row.entity));
     else if (clicked)

@@ -34,7 +34,7 @@ typedef struct PlayMode {
     bool selecting;    // a click picks an entity, and is not the game's
     bool alone;        // only the focused pane is shown
     uint32_t pointed;  // the pane under the pointer, or 0
-    TdBox pointed_box;
+    TdGuiBox pointed_box;
 
     PaneSetup draft; // in the dialog of a pane's setup
     TdError draft_error;
@@ -68,7 +68,7 @@ static inline uint64_t pane_stamp(const Pane *pane) {
 // The panels, and their parts.
 TdEditorCall game_panel_draw, running_panel_draw, compare_panel_draw;
 bool running_inspect(TdEditor *editor, void *state);
-void pane_draw(TdEditor *editor, PlayMode *mode, Pane *pane, TdBox cell);
+void pane_draw(TdEditor *editor, PlayMode *mode, Pane *pane, TdGuiBox cell);
 float pane_header_height(void);
 void timeline_draw(TdEditor *editor, Pane *pane);
 float timeline_height(void);

@@ -99,24 +99,25 @@ static const char *subtitle(TdEditor *editor, const Pane *pane) {
                             (int)strcspn(settings, "\n"), settings);
 }
 
-static void draw_header(TdEditor *editor, PlayMode *mode, Pane *pane, PaneView *view, TdBox box) {
+static void draw_header(TdEditor *editor, PlayMode *mode, Pane *pane, PaneView *view,
+                        TdGuiBox box) {
     bool is_focused = pane == mode->session.focused;
     float row = td_gui_row_height(), pad = td_gui_scaled(8);
     td_gui_fill(box, is_focused ? TD_TINT_RAISED : TD_TINT_PANEL, 0);
-    td_gui_write_in((TdBox){box.x, box.y, 3 * pad, box.height}, 0.5f, play_tint(pane->id - 1),
+    td_gui_write_in((TdGuiBox){box.x, box.y, 3 * pad, box.height}, 0.5f, play_tint(pane->id - 1),
                     pane_leader(pane)->paused ? TD_ICON_PAUSE : TD_ICON_PLAY);
     float left = box.x + 2.75f * pad, right = box.x + box.width - 2 * row;
     td_gui_push_font(TD_FONT_BOLD);
-    td_gui_write_in((TdBox){left, box.y, right - left, box.height}, 0,
+    td_gui_write_in((TdGuiBox){left, box.y, right - left, box.height}, 0,
                     is_focused ? TD_TINT_TEXT : TD_TINT_LABEL, pane->name);
     left += td_gui_text_size(pane->name).x + pad;
     td_gui_pop_font();
     float text_end = right - (pane->hears ? row : 0);
     if (text_end > left) {
-        td_gui_write_in((TdBox){left, box.y, text_end - left, box.height}, 0, TD_TINT_DIM,
+        td_gui_write_in((TdGuiBox){left, box.y, text_end - left, box.height}, 0, TD_TINT_DIM,
                         subtitle(editor, pane));
         if (pane->hears)
-            td_gui_write_in((TdBox){text_end, box.y, row, box.height}, 0.5f,
+            td_gui_write_in((TdGuiBox){text_end, box.y, row, box.height}, 0.5f,
                             mode->has_keyboard ? TD_TINT_ACCENT : TD_TINT_DIM, TD_ICON_KEYBOARD);
     }
     td_gui_set_cursor((TdVec2){box.x, box.y});
@@ -154,7 +155,7 @@ static void draw_header(TdEditor *editor, PlayMode *mode, Pane *pane, PaneView *
 static TdVec2 draw_badge(TdVec2 at, TdTint tint, const char *text) {
     td_gui_push_font(TD_FONT_SMALL);
     TdVec2 size = td_gui_text_size(text);
-    TdBox box = {at.x, at.y, size.x + td_gui_scaled(14), size.y + td_gui_scaled(6)};
+    TdGuiBox box = {at.x, at.y, size.x + td_gui_scaled(14), size.y + td_gui_scaled(6)};
     td_gui_fill(box, TINT_SHADE, box.height / 2);
     td_gui_write_in(box, 0.5f, tint, text);
     td_gui_pop_font();
@@ -172,7 +173,7 @@ static const char *condition_of(Pane *pane) {
     return pane_tick(pane) < pane_last_tick(pane) ? "Replaying" : "Running";
 }
 
-static void draw_badges(TdEditor *editor, Pane *pane, TdBox picture) {
+static void draw_badges(TdEditor *editor, Pane *pane, TdGuiBox picture) {
     TdVec2 at = {picture.x + td_gui_scaled(6), picture.y + picture.height - td_gui_scaled(26)};
     const char *condition = condition_of(pane);
     td_gui_mark("Condition", picture, condition);
@@ -220,8 +221,8 @@ static void draw_excerpt(TdEditor *editor, const Pane *pane, PaneView *view) {
     const char *text = td_buffer_text(&view->excerpt);
     for (int line = view->excerpt_line; *text; line++, text += strcspn(text, "\n") + 1) {
         const char *row = td_editor_format(editor, "%.*s", (int)strcspn(text, "\n"), text);
-        TdBox box = {td_gui_cursor().x, td_gui_cursor().y, td_gui_room().x,
-                     td_gui_line_height() + td_gui_scaled(3)};
+        TdGuiBox box = {td_gui_cursor().x, td_gui_cursor().y, td_gui_room().x,
+                        td_gui_line_height() + td_gui_scaled(3)};
         if (line == pane->fault.line) {
             td_gui_fill(box, td_tint_alpha(TD_TINT_ERROR, 0.2f), td_gui_scaled(2));
             td_gui_mark("Line", box, row);
@@ -233,10 +234,10 @@ static void draw_excerpt(TdEditor *editor, const Pane *pane, PaneView *view) {
     td_gui_pop_font();
 }
 
-static void draw_fault(TdEditor *editor, Pane *pane, PaneView *view, TdBox picture) {
+static void draw_fault(TdEditor *editor, Pane *pane, PaneView *view, TdGuiBox picture) {
     const TdError *fault = &pane->fault;
     float height = fminf(picture.height, td_gui_scaled(136));
-    TdBox box = {picture.x, picture.y + picture.height - height, picture.width, height};
+    TdGuiBox box = {picture.x, picture.y + picture.height - height, picture.width, height};
     td_gui_set_cursor((TdVec2){box.x, box.y});
     td_gui_begin_child("Fault", (TdVec2){box.width, box.height}, TD_CHILD_PADDED | TD_CHILD_SUNKEN);
     td_gui_wrapped(TD_TINT_ERROR, TD_ICON_ERROR " %.*s", (int)strcspn(fault->message, "\n"),
@@ -258,7 +259,8 @@ static void draw_fault(TdEditor *editor, Pane *pane, PaneView *view, TdBox pictu
     td_gui_end_child();
 }
 
-static void draw_picture(TdEditor *editor, PlayMode *mode, Pane *pane, PaneView *view, TdBox box) {
+static void draw_picture(TdEditor *editor, PlayMode *mode, Pane *pane, PaneView *view,
+                         TdGuiBox box) {
     const Pane *leader = pane_leader(pane);
     TdViewport *viewport = &view->viewport;
     TdGameInstance *instance = pane_instance(pane);
@@ -286,21 +288,21 @@ static void draw_picture(TdEditor *editor, PlayMode *mode, Pane *pane, PaneView 
         draw_fault(editor, pane, view, box);
 }
 
-void pane_draw(TdEditor *editor, PlayMode *mode, Pane *pane, TdBox cell) {
+void pane_draw(TdEditor *editor, PlayMode *mode, Pane *pane, TdGuiBox cell) {
     PaneView *view = play_view(mode, pane);
     float header = pane_header_height();
     if (!view || cell.height <= header)
         return;
     td_gui_push(pane->name);
-    draw_header(editor, mode, pane, view, (TdBox){cell.x, cell.y, cell.width, header});
+    draw_header(editor, mode, pane, view, (TdGuiBox){cell.x, cell.y, cell.width, header});
     draw_picture(editor, mode, pane, view,
-                 (TdBox){cell.x, cell.y + header, cell.width, cell.height - header});
+                 (TdGuiBox){cell.x, cell.y + header, cell.width, cell.height - header});
     float edge = td_gui_scaled(1);
     TdTint tint = pane->faulted                   ? TD_TINT_ERROR
                   : pane == mode->session.focused ? play_tint(pane->id - 1)
                                                   : TD_TINT_LINE;
     td_gui_outline(
-        (TdBox){cell.x - edge, cell.y - edge, cell.width + 2 * edge, cell.height + 2 * edge}, tint,
-        td_gui_scaled(2), edge);
+        (TdGuiBox){cell.x - edge, cell.y - edge, cell.width + 2 * edge, cell.height + 2 * edge},
+        tint, td_gui_scaled(2), edge);
     td_gui_pop();
 }

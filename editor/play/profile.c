@@ -54,7 +54,7 @@ void profile_begin(Profile *profile, TdGameInstance *instance) {
     if (!has_same_systems(profile, instance))
         list_systems(profile, instance);
     profile->instance = instance;
-    profile->probe = (TdProbe){profile, enter, leave};
+    profile->probe = (TdSystemProbe){profile, enter, leave};
     td_instance_set_probe(instance, &profile->probe);
     current(profile)->spans.count = 0;
     current(profile)->start = td_clock();

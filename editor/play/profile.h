@@ -36,7 +36,7 @@ typedef struct Profile {
     ProfileTick ticks[PROFILE_TICKS]; // a ring
     uint64_t recorded;
 
-    TdProbe probe;
+    TdSystemProbe probe;
     TdGameInstance *instance; // during a tick
     ProfileSpan open;
     TdBuffer snapshot;

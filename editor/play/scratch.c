@@ -1,6 +1,7 @@
 #include "editor/play/scratch.h"
 
 #include "runtime/app/slots.h"
+#include "runtime/base/disk.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
@@ -48,13 +49,13 @@ typedef struct Folder {
 static void remove_file(void *user, const char *name) {
     char path[TD_PATH_SIZE];
     if (join(((const Folder *)user)->path, name, path))
-        (void)remove(path);
+        (void)td_disk()->remove(td_disk()->user, path);
 }
 
 void scratch_remove(const char *folder) {
     TdError ignored;
     if (td_folder_list(folder, remove_file, &(Folder){folder}, &ignored))
-        (void)remove(folder);
+        (void)td_folder_remove(folder);
 }
 
 static void remove_if_old(void *user, const char *name) {

@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct Track {
-    TdBox box;
+    TdGuiBox box;
     uint64_t first, last, span;
 } Track;
 
@@ -44,7 +44,7 @@ static void draw_ruler(TdEditor *editor, const Track *track) {
          tick += step) {
         float x = floorf(x_of(track, tick));
         uint64_t seconds = tick / TD_TICKS_PER_SECOND;
-        td_gui_fill((TdBox){x, track->box.y, 1, track->box.height}, TD_TINT_LINE, 0);
+        td_gui_fill((TdGuiBox){x, track->box.y, 1, track->box.height}, TD_TINT_LINE, 0);
         td_gui_write(
             (TdVec2){x + td_gui_scaled(4), track->box.y + td_gui_scaled(1)}, TD_TINT_DIM,
             td_editor_format(editor, "%" PRIu64 ":%02d", seconds / 60, (int)(seconds % 60)));
@@ -71,7 +71,7 @@ static void draw_markers(const Track *track, const Pane *focused) {
     }
 }
 
-static void draw_track(TdEditor *editor, Pane *pane, TdBox box) {
+static void draw_track(TdEditor *editor, Pane *pane, TdGuiBox box) {
     Track track = {box, pane_first_tick(pane), pane_last_tick(pane)};
     track.span = track.last - track.first;
     track.span = track.span < LEAST_TICKS_SHOWN ? LEAST_TICKS_SHOWN : track.span;
@@ -90,14 +90,14 @@ static void draw_track(TdEditor *editor, Pane *pane, TdBox box) {
     TdTint tint = play_tint(pane->id - 1);
     float now = x_of(&track, pane_tick(pane)), thick = td_gui_scaled(6);
     float y = box.y + box.height - td_gui_scaled(12);
-    td_gui_fill((TdBox){box.x, y, x_of(&track, track.last) - box.x, thick},
+    td_gui_fill((TdGuiBox){box.x, y, x_of(&track, track.last) - box.x, thick},
                 td_tint_alpha(tint, 0.3f), thick / 2);
-    td_gui_fill((TdBox){box.x, y, now - box.x, thick}, tint, thick / 2);
+    td_gui_fill((TdGuiBox){box.x, y, now - box.x, thick}, tint, thick / 2);
     if (hovered)
-        td_gui_fill((TdBox){x_of(&track, pointed), box.y, 1, box.height}, TD_TINT_DIM, 0);
+        td_gui_fill((TdGuiBox){x_of(&track, pointed), box.y, 1, box.height}, TD_TINT_DIM, 0);
     td_gui_pop_clip();
-    td_gui_fill((TdBox){now - td_gui_scaled(1), box.y, td_gui_scaled(2), box.height}, TD_TINT_TEXT,
-                0);
+    td_gui_fill((TdGuiBox){now - td_gui_scaled(1), box.y, td_gui_scaled(2), box.height},
+                TD_TINT_TEXT, 0);
     td_gui_circle((TdVec2){now, y + thick / 2}, td_gui_scaled(5.5f), TD_TINT_TEXT, 0);
     draw_markers(&track, pane);
 }
@@ -181,7 +181,7 @@ void timeline_draw(TdEditor *editor, Pane *pane) {
     td_gui_push("Time");
     draw_track(
         editor, pane,
-        (TdBox){at.x + 2 * margin, at.y + margin, fmaxf(1, width - 4 * margin), track_height()});
+        (TdGuiBox){at.x + 2 * margin, at.y + margin, fmaxf(1, width - 4 * margin), track_height()});
     td_gui_set_cursor((TdVec2){at.x + margin, at.y + track_height() + 2 * margin});
     draw_transport(editor, pane);
     draw_fork_buttons(editor, pane);

@@ -83,9 +83,9 @@ static void draw_menu(TdEditor *editor, const char *path) {
             0);
 }
 
-static void draw_face(TdEditor *editor, Assets *assets, Tile tile, TdBox box) {
+static void draw_face(TdEditor *editor, Assets *assets, Tile tile, TdGuiBox box) {
     float pad = td_gui_scaled(6), line = td_gui_scaled(18);
-    TdBox face = {box.x + pad, box.y + pad, box.width - 2 * pad, box.height - 2 * pad - line};
+    TdGuiBox face = {box.x + pad, box.y + pad, box.width - 2 * pad, box.height - 2 * pad - line};
     const TdGpuTexture *picture = tile.is_folder
                                       ? NULL
                                       : td_thumbnail(editor, &assets->thumbnails, tile.path,
@@ -107,15 +107,15 @@ static void draw_face(TdEditor *editor, Assets *assets, Tile tile, TdBox box) {
     // The picture already says what kind it is.
     int length = (int)(tile.is_folder || !picture ? strlen(tile.name) : strcspn(tile.name, "."));
     td_gui_push_font(TD_FONT_SMALL);
-    td_gui_write_in((TdBox){box.x + 2, face.y + face.height + pad / 2, box.width - 4, line}, 0.5f,
-                    TD_TINT_TEXT, td_editor_format(editor, "%.*s", length, tile.name));
+    td_gui_write_in((TdGuiBox){box.x + 2, face.y + face.height + pad / 2, box.width - 4, line},
+                    0.5f, TD_TINT_TEXT, td_editor_format(editor, "%.*s", length, tile.name));
     td_gui_pop_font();
 }
 
 static void draw_tile(TdEditor *editor, Assets *assets, Tile tile, TdVec2 size) {
     td_gui_push(tile.path);
     td_gui_hit_area("##tile", size, false);
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     td_gui_mark(tile.name, box, NULL);
     if (td_gui_activated())
         assets->selected = td_name(tile.path);

@@ -76,7 +76,7 @@ static TdTint tint_of(const Gizmo *gizmo, int handle, int axis) {
 static void mark(const char *name, int axis, TdVec2 at) {
     char label[] = {"xyz"[axis], 0};
     td_gui_push(name);
-    td_gui_mark(label, (TdBox){at.x, at.y}, NULL);
+    td_gui_mark(label, (TdGuiBox){at.x, at.y}, NULL);
     td_gui_pop();
 }
 
@@ -95,7 +95,7 @@ static void visit_arm(Gizmo *gizmo, int axis) {
     td_gui_polyline((TdVec2[]){from, tip}, 2, 0x00000060, td_gui_scaled(4), false);
     td_gui_polyline((TdVec2[]){from, tip}, 2, tint, td_gui_scaled(2), false);
     if (gizmo->tool == TD_TOOL_SCALE)
-        td_gui_fill((TdBox){tip.x - size, tip.y - size, 2 * size, 2 * size}, tint, 1);
+        td_gui_fill((TdGuiBox){tip.x - size, tip.y - size, 2 * size, 2 * size}, tint, 1);
     else
         td_gui_polygon((TdVec2[]){{tip.x + way.y, tip.y - way.x},
                                   {tip.x + 2.8f * way.x, tip.y + 2.8f * way.y},
@@ -153,7 +153,7 @@ static void visit_handles(Gizmo *gizmo) {
         td_gui_circle(gizmo->center, td_gui_scaled(6), 0x00000080, 0);
         td_gui_circle(gizmo->center, td_gui_scaled(4),
                       gizmo->hot == TD_HANDLE_CENTER ? HOT_TINT : 0xffffffff, 0);
-        td_gui_mark("center", (TdBox){gizmo->center.x, gizmo->center.y}, NULL);
+        td_gui_mark("center", (TdGuiBox){gizmo->center.x, gizmo->center.y}, NULL);
     }
 }
 
@@ -331,8 +331,8 @@ void td_gizmo_follow(TdEditor *editor, TdSceneTab *tab) {
     if (stage->document->version != version)
         td_editor_redraw(editor, 0);
     TdVec2 at = td_gui_pointer();
-    TdBox label = {at.x + td_gui_scaled(18), at.y + td_gui_scaled(14),
-                   td_gui_text_size(motion.text).x + td_gui_scaled(14), td_gui_row_height()};
+    TdGuiBox label = {at.x + td_gui_scaled(18), at.y + td_gui_scaled(14),
+                      td_gui_text_size(motion.text).x + td_gui_scaled(14), td_gui_row_height()};
     td_gui_fill(label, 0x121317e0, td_gui_scaled(4));
     td_gui_write_in(label, 0.5f, TD_TINT_TEXT, motion.text);
 }

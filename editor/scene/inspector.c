@@ -107,15 +107,37 @@ static bool draw_unloaded(const TdFieldContext *context, TdStage *stage, const T
     return changed;
 }
 
-// A collider begins as a box around the entity's sprite, where that has a size: its own default is
-// a speck in a game that counts in pixels.
+// The size and offset of a box around what the selected entity shows in 3D; empty if nothing.
+static TdValue box_around(TdEditor *editor, const TdSceneTab *tab) {
+    const TdStage *stage = &tab->stage;
+    TdEntityBounds bounds;
+    TdValue fields = td_object();
+    if (!td_entity_bounds(stage->instance,
+                          td_stage_entity(stage, td_stage_node(stage, td_scene_primary(tab))),
+                          &bounds) ||
+        bounds.layer == TD_BOUNDS_UNSEEN || bounds.low.z == bounds.high.z)
+        return fields;
+    TdVec3 size = td_vec3_sub(bounds.high, bounds.low);
+    TdVec3 middle = td_vec3_lerp(bounds.low, bounds.high, 0.5f);
+    const float sides[] = {fmaxf(size.x, 0.01f), fmaxf(size.y, 0.01f), fmaxf(size.z, 0.01f)};
+    td_value_add(&editor->frame, &fields, "size", td_value_short_floats(&editor->frame, sides, 3));
+    if (td_vec3_length(middle) > 1e-4f)
+        td_value_add(
+            &editor->frame, &fields, "offset",
+            td_value_short_floats(&editor->frame, (float[]){middle.x, middle.y, middle.z}, 3));
+    return fields;
+}
+
+// A collider begins as a box around the entity's model, or its sprite where that has a size: its
+// own default is a speck in a game that counts in pixels.
 static TdValue first_fields(TdEditor *editor, const TdSceneTab *tab, const TdValue *authored,
                             const char *component) {
-    const TdValue *sprite =
-        strcmp(component, "collider") == 0 ? td_value_find(authored, "sprite") : NULL;
+    if (strcmp(component, "collider") != 0)
+        return td_scene_first_fields(editor, tab, component);
+    const TdValue *sprite = td_value_find(authored, "sprite");
     const TdValue *flat = sprite ? td_value_find(sprite, "size") : NULL;
     if (!flat || flat->kind != TD_VALUE_LIST || flat->count != 2)
-        return td_scene_first_fields(editor, tab, component);
+        return box_around(editor, tab);
     TdValue size = td_list();
     for (uint32_t axis = 0; axis < 3; axis++)
         td_value_add(&editor->frame, &size, NULL, flat->items[axis % 2]);

@@ -38,8 +38,9 @@ static const TdGpuTexture *draw(TdEditor *editor, const char *path, const char *
     if (!instance)
         return NULL;
     TdViewport viewport = {.is_free = true, .box = {0, 0, size.x, size.y}};
+    // Some assets, such as a navigation mesh, are nothing but helper lines.
+    viewport.debug = strcmp(type, TD_SCENE_ASSET_TYPE) != 0;
     td_viewport_frame(&viewport, instance, NULL, 0);
-    viewport.free.is_3d |= !strcmp(type, "model");
     bool drawn = td_viewport_render(editor, &viewport, instance, &(TdError){0});
     const TdGpuTexture *target = drawn ? viewport.view.target : NULL;
     viewport.view.target = drawn ? NULL : viewport.view.target;

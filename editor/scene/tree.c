@@ -131,7 +131,7 @@ static void follow_keys(Tree *tree) {
 // Rows --------------------------------------------------------------------------------------------
 
 // Near a row's upper or lower edge a drop goes beside it, and otherwise under it.
-static void take_drops(Tree *tree, const TdStageNode *node, TdBox box) {
+static void take_drops(Tree *tree, const TdStageNode *node, TdGuiBox box) {
     const TdStageNode *nodes = tree->tab->stage.nodes.items;
     const char *asset = td_gui_drop(TD_DRAG_ASSET, NULL);
     if (asset) {
@@ -145,7 +145,7 @@ static void take_drops(Tree *tree, const TdStageNode *node, TdBox box) {
     bool above =
         part<0.25f, below = part> 0.75f && !(node->first_child && is_open(tree->tab, node));
     if (above || below)
-        td_gui_fill((TdBox){box.x, (above ? box.y : box.y + box.height) - 1, box.width, 2},
+        td_gui_fill((TdGuiBox){box.x, (above ? box.y : box.y + box.height) - 1, box.width, 2},
                     TD_TINT_ACCENT, 0);
     else
         td_gui_outline(box, TD_TINT_ACCENT, td_gui_scaled(4), 1);
@@ -158,7 +158,7 @@ static void take_drops(Tree *tree, const TdStageNode *node, TdBox box) {
                                                  : 0;
 }
 
-static void draw_name_field(Tree *tree, const TdStageNode *node, TdBox box) {
+static void draw_name_field(Tree *tree, const TdStageNode *node, TdGuiBox box) {
     TdScenes *scenes = tree->scenes;
     td_gui_set_cursor((TdVec2){box.x - td_gui_scaled(5), box.y});
     if (scenes->renaming_begins) {
@@ -180,12 +180,12 @@ static void draw_row(Tree *tree, uint32_t row) {
     bool renaming = tree->scenes->renaming == node->item;
     td_gui_push_number((int64_t)node->item);
     bool clicked = td_gui_hit_area("##row", (TdVec2){td_gui_room().x, tree->pitch}, renaming);
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     float side = td_gui_scaled(18);
-    TdBox arrow = {box.x + td_gui_scaled(14) * (float)tree->rows[row].depth, box.y, side,
-                   box.height};
+    TdGuiBox arrow = {box.x + td_gui_scaled(14) * (float)tree->rows[row].depth, box.y, side,
+                      box.height};
     bool folds = node->first_child && !tree->tab->filter[0];
-    bool on_arrow = folds && td_box_holds(arrow, td_gui_pointer());
+    bool on_arrow = folds && td_gui_box_holds(arrow, td_gui_pointer());
     td_gui_mark(label, box, selected ? "selected" : "");
     td_gui_mark(td_editor_format(tree->editor, "%s/arrow", label), arrow, NULL);
     if (selected || td_gui_hovered())
@@ -215,18 +215,18 @@ static void draw_row(Tree *tree, uint32_t row) {
                   : node->scope ? 0x7d9bc7ff
                   : node->id[0] ? TD_TINT_TEXT
                                 : TD_TINT_LABEL;
-    td_gui_write_in((TdBox){arrow.x + side, box.y, side, box.height}, 0,
+    td_gui_write_in((TdGuiBox){arrow.x + side, box.y, side, box.height}, 0,
                     node->is_copy || node->scope ? tint : TD_TINT_LABEL,
                     node->is_copy ? TD_ICON_PREFAB
                                   : td_entity_icon(stage->instance, td_stage_entity(stage, node)));
-    TdBox words = {arrow.x + 2 * side + td_gui_scaled(4), box.y, 0, box.height};
+    TdGuiBox words = {arrow.x + 2 * side + td_gui_scaled(4), box.y, 0, box.height};
     words.width = box.x + box.width - words.x - (node->has_problem ? side : 0);
     if (renaming)
         draw_name_field(tree, node, words);
     else
         td_gui_write_in(words, 0, tint, label);
     if (node->has_problem)
-        td_gui_write_in((TdBox){box.x, box.y, box.width - td_gui_scaled(4), box.height}, 1,
+        td_gui_write_in((TdGuiBox){box.x, box.y, box.width - td_gui_scaled(4), box.height}, 1,
                         TD_TINT_ERROR, TD_ICON_ERROR);
     td_gui_set_cursor((TdVec2){box.x, box.y + box.height});
     td_gui_pop();

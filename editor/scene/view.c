@@ -4,8 +4,7 @@
 #include "runtime/app/window_settings.h"
 
 enum {
-    MOST_OUTLINES = 2000,
-    GRID_LINES_3D = 20 // each way from the middle
+    MOST_OUTLINES = 2000
 };
 
 #define SELECTION_TINT 0xffa23effu
@@ -37,27 +36,33 @@ static TdVec3 pointed_at(const TdViewport *viewport) {
     return hit;
 }
 
+// Where something new goes: in 3D, on whatever is under the pointer.
+static TdVec3 place_pointed_at(const TdSceneTab *tab) {
+    TdVec3 place = pointed_at(&tab->viewport);
+    if (tab->viewport.free.is_3d)
+        td_viewport_surface(&tab->viewport, tab->stage.instance, td_gui_pointer(), &place);
+    return place;
+}
+
 // Overlays ----------------------------------------------------------------------------------------
 
-static void draw_grid(const TdSceneTab *tab) {
+static void draw_flat_grid(const TdSceneTab *tab) {
     const TdViewport *viewport = &tab->viewport;
     const TdFreeCamera *free = &viewport->free;
     float step = td_scene_grid_step(tab),
           shape = fmaxf(1, viewport->box.width / viewport->box.height);
-    int reach = free->is_3d ? GRID_LINES_3D : (int)(free->height * shape / step / 2) + 2;
-    float middle[] = {roundf(free->focus.x / step),
-                      roundf((free->is_3d ? free->focus.z : free->focus.y) / step)};
+    int reach = (int)(free->height * shape / step / 2) + 2;
+    float middle[] = {roundf(free->focus.x / step), roundf(free->focus.y / step)};
     for (int axis = 0; axis < 2; axis++) {
         for (int i = -reach; i <= reach; i++) {
             float line = middle[1 - axis] + (float)i;
             TdVec3 ends[2];
             for (int end = 0; end < 2; end++) {
                 float along = (middle[axis] + (float)(end ? reach : -reach)) * step;
-                float x = axis ? line * step : along, other = axis ? along : line * step;
-                ends[end] = free->is_3d ? (TdVec3){x, 0, other} : (TdVec3){x, other, 0};
+                ends[end] = axis ? (TdVec3){line * step, along} : (TdVec3){along, line * step};
             }
             TdTint tint = line == 0
-                              ? td_tint_alpha(td_tint_axis(axis && free->is_3d ? 2 : axis), 0.45f)
+                              ? td_tint_alpha(td_tint_axis(axis), 0.45f)
                               : td_tint_alpha(0xb4bed2ff, fmodf(line, 4) == 0 ? 0.13f : 0.055f);
             td_viewport_line(viewport, ends[0], ends[1], tint, 1);
         }
@@ -88,8 +93,8 @@ static void draw_overlays(TdEditor *editor, TdSceneTab *tab) {
     const TdSelection *selection = &stage->document->selection;
     TdCamera camera;
     float aspect;
-    if (td_scenes(editor)->grid && tab->viewport.is_free)
-        draw_grid(tab);
+    if (td_scenes(editor)->grid && tab->viewport.is_free && !tab->viewport.free.is_3d)
+        draw_flat_grid(tab);
     if (tab->viewport.is_free &&
         (td_viewport_game_camera(stage->instance, (TdEntity){0}, &camera, &aspect) ||
          !tab->viewport.free.is_3d))
@@ -103,7 +108,7 @@ static void draw_overlays(TdEditor *editor, TdSceneTab *tab) {
     TdVec2 origin;
     if (td_viewport_project(&tab->viewport, (TdVec3){0}, &origin))
         td_gui_mark(
-            "origin", (TdBox){origin.x, origin.y},
+            "origin", (TdGuiBox){origin.x, origin.y},
             td_editor_format(editor, "%g", td_viewport_pixel_size(&tab->viewport, (TdVec3){0})));
 }
 
@@ -143,8 +148,8 @@ static bool covers_selection(TdSceneTab *tab, TdVec2 pixel) {
 static void follow_box(TdSceneTab *tab, bool adds) {
     TdStage *stage = &tab->stage;
     TdVec2 from = td_gui_press_point(TD_MOUSE_LEFT), to = td_gui_pointer();
-    TdBox box = {fminf(from.x, to.x), fminf(from.y, to.y), fabsf(from.x - to.x),
-                 fabsf(from.y - to.y)};
+    TdGuiBox box = {fminf(from.x, to.x), fminf(from.y, to.y), fabsf(from.x - to.x),
+                    fabsf(from.y - to.y)};
     td_gui_fill(box, td_tint_alpha(TD_TINT_ACCENT, 0.12f), 0);
     td_gui_outline(box, TD_TINT_ACCENT, 0, 1);
     if (!td_gui_released(TD_MOUSE_LEFT))
@@ -160,7 +165,7 @@ static void follow_box(TdSceneTab *tab, bool adds) {
             td_viewport_project(
                 &tab->viewport,
                 td_scene_world_matrix(stage->scene, td_stage_entity(stage, node)).origin, &at) &&
-            td_box_holds(box, at) && !td_selection_has(&before, node->item))
+            td_gui_box_holds(box, at) && !td_selection_has(&before, node->item))
             (void)TD_APPEND(selection, NULL, node->item);
     }
 }
@@ -170,7 +175,7 @@ static void begin_drag(TdEditor *editor, TdSceneTab *tab, bool adds) {
     TdVec2 press = td_gui_press_point(TD_MOUSE_LEFT);
     bool held = !adds && covers_selection(tab, press);
     TdItem item = adds || held ? 0 : item_at(tab, press, false);
-    TdBox box = tab->viewport.box;
+    TdGuiBox box = tab->viewport.box;
     for (int side = -1; item && side <= 1; side += 2) {
         TdVec2 far = {press.x + (float)side * box.width / 2, press.y};
         item = item_at(tab, far, false) == item ? 0 : item;
@@ -215,13 +220,14 @@ static void follow_keys(TdEditor *editor, TdSceneTab *tab) {
         return;
     float step = td_scene_grid_step(tab);
     step = td_gui_modifiers() & TD_MODIFIER_SHIFT ? step : powf(10, floorf(log10f(step / 10)));
+    TdVec3 way = tab->viewport.free.is_3d ? (TdVec3){x, 0, -y} : (TdVec3){x, y, 0};
     TdItem *items;
     size_t count = td_edit_topmost(stage, &editor->frame, &items);
     TdTransform *moved = td_arena_alloc(&editor->frame, (count + 1) * sizeof *moved);
     for (size_t i = 0; moved && i < count; i++) {
         moved[i] = td_scene_transforms(
             stage->scene)[td_stage_entity(stage, td_stage_node(stage, items[i])).index];
-        moved[i].position = td_vec3_add_scaled(moved[i].position, (TdVec3){x, y, 0}, step);
+        moved[i].position = td_vec3_add_scaled(moved[i].position, way, step);
     }
     TdError error;
     if (moved)
@@ -256,8 +262,8 @@ static void draw_tools(TdEditor *editor, TdSceneTab *tab) {
                             : td_editor_format(editor, "%.*f, %.*f     ", digits, point.x, digits,
                                                tab->viewport.free.is_3d ? point.z : point.y);
     td_gui_write_in(
-        (TdBox){td_gui_cursor().x, at.y + pad, td_gui_room().x - 2 * pad, td_gui_row_height()}, 1,
-        TD_TINT_DIM, td_editor_format(editor, "%sGrid %g", place, td_scene_grid_step(tab)));
+        (TdGuiBox){td_gui_cursor().x, at.y + pad, td_gui_room().x - 2 * pad, td_gui_row_height()},
+        1, TD_TINT_DIM, td_editor_format(editor, "%sGrid %g", place, td_scene_grid_step(tab)));
     td_gui_pop_font();
     td_gui_space(0, 0);
     td_gui_set_cursor((TdVec2){at.x, at.y + td_gui_row_height() + 2 * pad});
@@ -282,7 +288,7 @@ static void draw_problems(TdEditor *editor, TdStage *stage) {
     if (td_gui_hit_area("Problems",
                         (TdVec2){td_gui_room().x, td_gui_row_height() + td_gui_scaled(4)}, false))
         td_selection_set(&stage->document->selection, first->key);
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     const char *text = td_editor_format(
         editor, TD_ICON_ERROR "  %s%s", td_error_text(&first->error, (char[TD_ERROR_TEXT_SIZE]){0}),
         stage->problems.count > 1
@@ -291,7 +297,7 @@ static void draw_problems(TdEditor *editor, TdStage *stage) {
     td_gui_mark("problem", box, text);
     td_gui_fill(box, td_gui_hovered() ? 0x63302fff : 0x512a2bff, 0);
     td_gui_write_in(
-        (TdBox){box.x + td_gui_scaled(10), box.y, box.width - td_gui_scaled(20), box.height}, 0,
+        (TdGuiBox){box.x + td_gui_scaled(10), box.y, box.width - td_gui_scaled(20), box.height}, 0,
         TD_TINT_TEXT, text);
     td_gui_set_cursor((TdVec2){at.x, box.y + box.height});
 }
@@ -299,6 +305,8 @@ static void draw_problems(TdEditor *editor, TdStage *stage) {
 void td_scene_draw_view(TdEditor *editor, void *state) {
     TdSceneTab *tab = state;
     TdStage *stage = &tab->stage;
+    if (!td_gui_down(TD_MOUSE_LEFT))
+        td_stage_rest(stage);
     td_stage_sync(stage);
     if (!stage->instance) {
         draw_failure(editor, stage);
@@ -309,17 +317,19 @@ void td_scene_draw_view(TdEditor *editor, void *state) {
         draw_problems(editor, stage);
     // The free camera is framed even while it is not used, since it sets the grid's step.
     if (tab->viewport.free.height <= 0) {
-        tab->viewport.box = (TdBox){.width = td_gui_room().x, .height = td_gui_room().y};
+        tab->viewport.box = (TdGuiBox){.width = td_gui_room().x, .height = td_gui_room().y};
         td_viewport_frame(&tab->viewport, stage->instance, NULL, 0);
     }
     const int32_t *size = td_window_settings(td_instance_resource(stage->instance))->size;
     tab->viewport.aspect = tab->viewport.is_free ? 0 : (float)size[0] / (float)size[1];
+    tab->viewport.ground = td_scenes(editor)->grid ? td_scene_grid_step(tab) : 0;
     tab->viewport.debug = td_scenes(editor)->shapes;
+    tab->viewport.hurried = editor->attended;
     td_viewport_draw(editor, &tab->viewport, "Viewport", stage->instance, (TdVec2){0});
     bool active = td_gui_active();
     const char *asset = td_gui_drop(TD_DRAG_ASSET, NULL);
     if (tab->viewport.hovered && td_gui_pressed(TD_MOUSE_RIGHT))
-        tab->pointed = pointed_at(&tab->viewport);
+        tab->pointed = place_pointed_at(tab);
     td_gui_push_clip(tab->viewport.box);
     draw_overlays(editor, tab);
     follow_mouse(editor, tab, active);
@@ -327,8 +337,8 @@ void td_scene_draw_view(TdEditor *editor, void *state) {
     follow_keys(editor, tab);
     if (asset)
         td_scene_add_asset(editor, tab, asset, 0, item_at(tab, td_gui_pointer(), false),
-                           pointed_at(&tab->viewport));
-    if (td_gui_begin_context_menu("Menu")) {
+                           place_pointed_at(tab));
+    if (!tab->viewport.flying && td_gui_begin_context_menu("Menu")) {
         if (td_gui_begin_menu("Add here")) {
             td_scene_add_menu(editor, tab, 0, tab->pointed);
             td_gui_end_menu();

@@ -37,7 +37,7 @@ static void draw_menus(TdEditor *editor, const TdBoundCommand *commands, size_t 
 }
 
 static void draw_toolbar(TdEditor *editor, const TdBoundCommand *commands, size_t count,
-                         TdBox box) {
+                         TdGuiBox box) {
     td_gui_begin_panel("Toolbar", box, TD_TINT_FRAME, TD_CHILD_FIXED);
     float y = box.y + td_gui_scaled(3);
     td_gui_set_cursor((TdVec2){box.x, y});
@@ -65,7 +65,7 @@ static void draw_toolbar(TdEditor *editor, const TdBoundCommand *commands, size_
     td_gui_end_child();
 }
 
-static void draw_status(TdEditor *editor, TdBox box) {
+static void draw_status(TdEditor *editor, TdGuiBox box) {
     TdShell *shell = editor->shell;
     const TdError *trouble = &editor->workspace->trouble;
     const char *text = editor->workspace->folder;
@@ -82,7 +82,7 @@ static void draw_status(TdEditor *editor, TdBox box) {
     static const TdTint tints[] = {TD_TINT_DIM, TD_TINT_LABEL, TD_TINT_WARNING, TD_TINT_ERROR};
     td_gui_begin_panel("Status", box, TD_TINT_FRAME, TD_CHILD_FIXED);
     td_gui_push_font(TD_FONT_SMALL);
-    TdBox words = {box.x + td_gui_scaled(10), box.y, box.width * 0.72f, box.height};
+    TdGuiBox words = {box.x + td_gui_scaled(10), box.y, box.width * 0.72f, box.height};
     td_gui_write_in(words, 0, tints[level], text);
     td_gui_space(words.width + td_gui_scaled(20), box.height);
     td_gui_tip(level >= TD_LOG_WARNING ? text : NULL);
@@ -111,9 +111,9 @@ static void draw_project(TdEditor *editor, TdVec2 size) {
         draw_menus(editor, commands, count);
         td_gui_end_menu_bar();
     }
-    draw_toolbar(editor, commands, count, (TdBox){td_gui_scaled(8), menus, size.x, bar});
-    td_shell_draw_docks(editor, (TdBox){0, menus + bar, size.x, size.y - menus - bar - status});
-    draw_status(editor, (TdBox){0, size.y - status, size.x, status});
+    draw_toolbar(editor, commands, count, (TdGuiBox){td_gui_scaled(8), menus, size.x, bar});
+    td_shell_draw_docks(editor, (TdGuiBox){0, menus + bar, size.x, size.y - menus - bar - status});
+    draw_status(editor, (TdGuiBox){0, size.y - status, size.x, status});
     void *state;
     const TdEditorModule *module;
     for (size_t i = 0; (module = td_editor_module(editor, i, &state)); i++)

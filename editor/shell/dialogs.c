@@ -6,14 +6,13 @@
 #define DIALOG_UNSAVED "Unsaved"
 #define DIALOG_QUESTION "Question"
 
-static void heading(const char *text) {
+void td_shell_heading(const char *text) {
     td_gui_push_font(TD_FONT_BOLD);
     td_gui_text(TD_TINT_TEXT, "%s", text);
     td_gui_pop_font();
 }
 
-// The last row of a dialog, at its right. Gives the place of the button that was pressed, or -1.
-static int buttons(const char *const *labels) {
+int td_shell_buttons(const char *const *labels) {
     int count = 0, pressed = -1;
     while (labels[count])
         count++;
@@ -82,12 +81,12 @@ void td_shell_leave(TdEditor *editor, TdLeaving leaving, TdDocument *document) {
 
 static void draw_unsaved(TdEditor *editor) {
     TdDocument *only = editor->shell->dialogs.leaving_document;
-    heading("Save your changes?");
+    td_shell_heading("Save your changes?");
     for (uint32_t i = 0; i < editor->workspace->documents.count; i++)
         if (is_at_stake(editor->workspace->documents.items[i], only))
             td_gui_text(TD_TINT_LABEL, TD_ICON_FILE " %s",
                         editor->workspace->documents.items[i]->path);
-    int pressed = buttons(TD_NAMES("Save", "Don't save", "Cancel"));
+    int pressed = td_shell_buttons(TD_NAMES("Save", "Don't save", "Cancel"));
     pressed = td_gui_pressed(TD_KEY_ENTER) && !td_gui_appearing() ? 0 : pressed;
     if (pressed == 1 || (pressed == 0 && td_shell_save(editor, only)))
         go(editor, true);
@@ -113,7 +112,7 @@ void td_editor_ask(TdEditor *editor, const TdQuestion *question) {
 
 static void draw_question(TdEditor *editor) {
     TdDialogs *dialogs = &editor->shell->dialogs;
-    heading(dialogs->title);
+    td_shell_heading(dialogs->title);
     if (dialogs->doc[0])
         td_gui_wrapped(TD_TINT_LABEL, "%s", dialogs->doc);
     if (!td_gui_any_active() && !td_gui_down(TD_MOUSE_LEFT))
@@ -124,7 +123,7 @@ static void draw_question(TdEditor *editor) {
     if (dialogs->error.message[0])
         td_gui_wrapped(TD_TINT_ERROR, "%s",
                        td_error_text(&dialogs->error, (char[TD_ERROR_TEXT_SIZE]){0}));
-    int pressed = buttons(TD_NAMES(dialogs->verb, "Cancel"));
+    int pressed = td_shell_buttons(TD_NAMES(dialogs->verb, "Cancel"));
     if (pressed == 1 ||
         ((entered || pressed == 0) && dialogs->question.accept(editor, dialogs->question.state,
                                                                dialogs->answer, &dialogs->error)))
@@ -177,14 +176,14 @@ static void draw_palette(TdEditor *editor) {
     for (int i = (int)rows.first; i < (int)rows.end; i++) {
         picked =
             td_gui_hit_area(offers[i].name, (TdVec2){td_gui_room().x, pitch}, false) ? i : picked;
-        TdBox box = td_gui_item_box();
+        TdGuiBox box = td_gui_item_box();
         if (i == dialogs->chosen || td_gui_hovered())
             td_gui_fill(box, i == dialogs->chosen ? TD_TINT_CHOSEN : TD_TINT_HOVER,
                         td_gui_scaled(4));
-        box = (TdBox){box.x + td_gui_scaled(7), box.y, box.width - td_gui_scaled(14), pitch};
+        box = (TdGuiBox){box.x + td_gui_scaled(7), box.y, box.width - td_gui_scaled(14), pitch};
         td_gui_write_in(box, 0, TD_TINT_LABEL, offers[i].icon ? offers[i].icon : "");
         td_gui_write_in(box, 1, TD_TINT_LABEL, offers[i].keys);
-        td_gui_write_in((TdBox){box.x + pitch, box.y, box.width - pitch, pitch}, 0, TD_TINT_TEXT,
+        td_gui_write_in((TdGuiBox){box.x + pitch, box.y, box.width - pitch, pitch}, 0, TD_TINT_TEXT,
                         offers[i].name);
     }
     td_gui_end_rows(rows);
@@ -208,7 +207,7 @@ static void shortcut_row(const char *what, const char *how) {
 }
 
 static void draw_shortcuts(TdEditor *editor) {
-    heading("Mouse and keyboard");
+    td_shell_heading("Mouse and keyboard");
     if (td_gui_begin_table("shortcuts", TD_NAMES("To", "Use"), -td_gui_scaled(48))) {
         shortcut_row("Zoom", "Wheel");
         shortcut_row("Pan", "Middle drag; right drag in 2D");
@@ -223,7 +222,7 @@ static void draw_shortcuts(TdEditor *editor) {
                              td_shell_shortcut_text(editor, commands[i].command->shortcut));
         td_gui_end_table();
     }
-    if (buttons(TD_NAMES("Close")) == 0)
+    if (td_shell_buttons(TD_NAMES("Close")) == 0)
         td_gui_close_popup();
 }
 

@@ -8,18 +8,18 @@ typedef struct Docks {
     TdEditor *editor;
     TdLayout *layout;
     uint32_t filled; // a bit for each dock that shows
-    TdBox boxes[TD_DOCK_COUNT];
+    TdGuiBox boxes[TD_DOCK_COUNT];
 } Docks;
 
 // Splitters ---------------------------------------------------------------------------------------
 
 // Cuts `*box` in two: it keeps the first part, and the second is returned. A part with no dock in
 // use gives its room to the other. The right column's fraction is counted from the right.
-static TdBox split(Docks *docks, TdBox *box, int which, bool across, uint32_t first,
-                   uint32_t second) {
+static TdGuiBox split(Docks *docks, TdGuiBox *box, int which, bool across, uint32_t first,
+                      uint32_t second) {
     static const char *const names[TD_SPLIT_COUNT] = {
         "left", "right", "bottom", "center", "left lower", "right lower", "bottom right"};
-    TdBox rest = *box;
+    TdGuiBox rest = *box;
     if (!(docks->filled & first) || !(docks->filled & second))
         return rest;
     float *fraction = &docks->layout->splits[which], gap = td_gui_scaled(4);
@@ -27,8 +27,8 @@ static TdBox split(Docks *docks, TdBox *box, int which, bool across, uint32_t fi
     float least = fminf(td_gui_scaled(90), length / 3);
     float size = length * (which == TD_SPLIT_RIGHT ? 1 - *fraction : *fraction);
     size = floorf(fmaxf(least, fminf(size, length - least)));
-    TdBox bar = across ? (TdBox){start + size, box->y, gap, box->height}
-                       : (TdBox){box->x, start + size, box->width, gap};
+    TdGuiBox bar = across ? (TdGuiBox){start + size, box->y, gap, box->height}
+                          : (TdGuiBox){box->x, start + size, box->width, gap};
     td_gui_set_cursor((TdVec2){bar.x, bar.y});
     td_gui_hit_area(names[which], (TdVec2){bar.width, bar.height}, false);
     if (td_gui_hovered() || td_gui_active()) {
@@ -45,10 +45,10 @@ static TdBox split(Docks *docks, TdBox *box, int which, bool across, uint32_t fi
     return rest;
 }
 
-static void arrange(Docks *docks, TdBox whole) {
+static void arrange(Docks *docks, TdGuiBox whole) {
     const uint32_t left = DOCK(LEFT) | DOCK(LEFT_LOWER), right = DOCK(RIGHT) | DOCK(RIGHT_LOWER);
     const uint32_t top = DOCK(CENTER) | DOCK(BESIDE), bottom = DOCK(BOTTOM) | DOCK(BOTTOM_RIGHT);
-    TdBox *boxes = docks->boxes, *center = &boxes[TD_DOCK_CENTER];
+    TdGuiBox *boxes = docks->boxes, *center = &boxes[TD_DOCK_CENTER];
     td_gui_push("Splitter");
     boxes[TD_DOCK_LEFT] = whole;
     *center = split(docks, &boxes[TD_DOCK_LEFT], TD_SPLIT_LEFT, true, left, top | bottom | right);
@@ -96,14 +96,14 @@ static void tab_menu(Docks *docks, TdOpenPanel *panel) {
         td_shell_ask_to_close(docks->editor, panel);
 }
 
-static void draw_tab(Docks *docks, TdOpenPanel *panel, TdBox box, bool front) {
+static void draw_tab(Docks *docks, TdOpenPanel *panel, TdGuiBox box, bool front) {
     TdLayout *layout = docks->layout;
     td_gui_push(panel->name);
     td_gui_set_cursor((TdVec2){box.x, box.y});
     bool clicked = td_gui_hit_area("tab", (TdVec2){box.width, box.height}, false);
     bool hovered = td_gui_hovered();
-    TdBox close = {box.x + box.width - td_gui_scaled(24), box.y, td_gui_scaled(20), box.height};
-    bool on_close = hovered && td_box_holds(close, td_gui_pointer());
+    TdGuiBox close = {box.x + box.width - td_gui_scaled(24), box.y, td_gui_scaled(20), box.height};
+    bool on_close = hovered && td_gui_box_holds(close, td_gui_pointer());
     td_gui_mark("close", close, NULL);
     if (td_gui_activated() && !on_close)
         td_editor_show_panel(docks->editor, panel->name, true);
@@ -122,8 +122,8 @@ static void draw_tab(Docks *docks, TdOpenPanel *panel, TdBox box, bool front) {
     if (front || hovered)
         td_gui_fill(box, front ? TD_TINT_PANEL : 0x1e2026ff, 0);
     if (front && layout->focused == panel)
-        td_gui_fill((TdBox){box.x, box.y, box.width, td_gui_scaled(2)}, TD_TINT_ACCENT, 0);
-    TdBox words = {box.x + td_gui_scaled(10), box.y, td_gui_scaled(20), box.height};
+        td_gui_fill((TdGuiBox){box.x, box.y, box.width, td_gui_scaled(2)}, TD_TINT_ACCENT, 0);
+    TdGuiBox words = {box.x + td_gui_scaled(10), box.y, td_gui_scaled(20), box.height};
     td_gui_write_in(words, 0, front ? TD_TINT_LABEL : TD_TINT_DIM, panel->icon);
     words.x += td_gui_scaled(21);
     words.width = close.x - words.x;
@@ -135,7 +135,7 @@ static void draw_tab(Docks *docks, TdOpenPanel *panel, TdBox box, bool front) {
         td_gui_write_in(close, 0.5f, on_close ? TD_TINT_TEXT : TD_TINT_DIM, TD_ICON_CLOSE);
 }
 
-static void draw_tabs(Docks *docks, TdDock dock, const TdOpenPanel *front, TdBox bar) {
+static void draw_tabs(Docks *docks, TdDock dock, const TdOpenPanel *front, TdGuiBox bar) {
     const TdLayout *layout = docks->layout;
     float total = 0, x = bar.x;
     for (uint32_t i = 0; i < layout->panels.count; i++)
@@ -148,7 +148,7 @@ static void draw_tabs(Docks *docks, TdDock dock, const TdOpenPanel *front, TdBox
         if (!panel->open || panel->dock != dock)
             continue;
         float width = floorf(tab_width(panel) * fminf(1, bar.width / total));
-        draw_tab(docks, panel, (TdBox){x, bar.y, width, bar.height}, panel == front);
+        draw_tab(docks, panel, (TdGuiBox){x, bar.y, width, bar.height}, panel == front);
         x += width;
     }
     td_gui_pop();
@@ -157,7 +157,7 @@ static void draw_tabs(Docks *docks, TdDock dock, const TdOpenPanel *front, TdBox
 // Panels ------------------------------------------------------------------------------------------
 
 // Gives the height that it took.
-static float draw_conflict(TdEditor *editor, TdDocument *document, TdBox box) {
+static float draw_conflict(TdEditor *editor, TdDocument *document, TdGuiBox box) {
     box.height = td_gui_row_height() + td_gui_scaled(16);
     td_gui_begin_panel(td_editor_format(editor, "Conflict##%s", document->path), box, 0x4a3d1eff,
                        TD_CHILD_PADDED | TD_CHILD_FIXED);
@@ -181,7 +181,7 @@ static float draw_conflict(TdEditor *editor, TdDocument *document, TdBox box) {
 
 static void draw_dock(Docks *docks, TdDock dock) {
     TdEditor *editor = docks->editor;
-    TdBox box = docks->boxes[dock];
+    TdGuiBox box = docks->boxes[dock];
     TdOpenPanel *front = front_of(docks->layout, dock);
     if (!front) {
         td_gui_begin_panel("Empty", box, TD_TINT_BAR, TD_CHILD_FIXED);
@@ -191,13 +191,14 @@ static void draw_dock(Docks *docks, TdDock dock) {
         return;
     }
     float top = td_gui_scaled(30);
-    draw_tabs(docks, dock, front, (TdBox){box.x, box.y, box.width, top});
+    draw_tabs(docks, dock, front, (TdGuiBox){box.x, box.y, box.width, top});
     if (!front->open)
         return;
     if (front->panel.document &&
         (front->panel.document->conflicts || front->panel.document->missing))
-        top += draw_conflict(editor, front->panel.document, (TdBox){box.x, box.y + top, box.width});
-    box = (TdBox){box.x, box.y + top, box.width, box.height - top};
+        top +=
+            draw_conflict(editor, front->panel.document, (TdGuiBox){box.x, box.y + top, box.width});
+    box = (TdGuiBox){box.x, box.y + top, box.width, box.height - top};
     td_gui_begin_panel(front->name, box, TD_TINT_PANEL,
                        front->panel.flags & TD_PANEL_BARE ? TD_CHILD_FIXED : TD_CHILD_PADDED);
     if (td_gui_area_hovered() && (td_gui_pressed(TD_MOUSE_LEFT) || td_gui_pressed(TD_MOUSE_RIGHT) ||
@@ -210,31 +211,31 @@ static void draw_dock(Docks *docks, TdDock dock) {
 
 // Where a tab would go if it were let go now: an empty dock by the edge that it would take, or else
 // the dock under the pointer.
-static void follow_drag(Docks *docks, TdOpenPanel *panel, TdBox whole) {
+static void follow_drag(Docks *docks, TdOpenPanel *panel, TdGuiBox whole) {
     TdVec2 at = td_gui_pointer();
     int target = -1;
-    TdBox box = {0};
+    TdGuiBox box = {0};
     for (int dock = 0; dock < TD_DOCK_COUNT; dock++) {
-        if (!(docks->filled & 1U << dock) || !td_box_holds(docks->boxes[dock], at))
+        if (!(docks->filled & 1U << dock) || !td_gui_box_holds(docks->boxes[dock], at))
             continue;
         target = dock;
         box = docks->boxes[dock];
         bool across = dock == TD_DOCK_CENTER || dock == TD_DOCK_BOTTOM;
-        TdBox half = across
-                         ? (TdBox){box.x + box.width * 0.6f, box.y, box.width * 0.4f, box.height}
-                         : (TdBox){box.x, box.y + box.height * 0.6f, box.width, box.height * 0.4f};
-        if (dock % 2 == 0 && !(docks->filled & 2U << dock) && td_box_holds(half, at) &&
+        TdGuiBox half =
+            across ? (TdGuiBox){box.x + box.width * 0.6f, box.y, box.width * 0.4f, box.height}
+                   : (TdGuiBox){box.x, box.y + box.height * 0.6f, box.width, box.height * 0.4f};
+        if (dock % 2 == 0 && !(docks->filled & 2U << dock) && td_gui_box_holds(half, at) &&
             at.y > box.y + td_gui_scaled(30)) {
             target = dock + 1;
             box = half;
         }
     }
     float edge = td_gui_scaled(80);
-    const TdBox edges[] = {{whole.x, whole.y, edge, whole.height},
-                           {whole.x + whole.width - edge, whole.y, edge, whole.height},
-                           {whole.x, whole.y + whole.height - edge, whole.width, edge}};
+    const TdGuiBox edges[] = {{whole.x, whole.y, edge, whole.height},
+                              {whole.x + whole.width - edge, whole.y, edge, whole.height},
+                              {whole.x, whole.y + whole.height - edge, whole.width, edge}};
     for (int i = 0, dock = TD_DOCK_LEFT; i < 3; i++, dock += 2) {
-        if (!(docks->filled & 3U << dock) && td_box_holds(edges[i], at)) {
+        if (!(docks->filled & 3U << dock) && td_gui_box_holds(edges[i], at)) {
             target = dock;
             box = edges[i];
         }
@@ -249,7 +250,7 @@ static void follow_drag(Docks *docks, TdOpenPanel *panel, TdBox whole) {
         panel->dock = (TdDock)target;
 }
 
-void td_shell_draw_docks(TdEditor *editor, TdBox box) {
+void td_shell_draw_docks(TdEditor *editor, TdGuiBox box) {
     TdLayout *layout = &editor->shell->layout;
     Docks docks = {editor, layout};
     if (layout->maximised && !layout->maximised->open)

@@ -22,6 +22,7 @@ typedef struct TdEditor {
     TdDocument *document;   // what Undo and Save act on; may be NULL
     TdDocument *scene;      // the scene that was last worked on; may be NULL
     TdArena frame;          // emptied before each turn of the loop
+    bool attended;          // false in a run of so many frames, whose last must lack nothing
     double now;             // td_clock at the start of this turn
 
     struct TdShell *shell; // the shell's own
@@ -142,10 +143,17 @@ typedef struct TdEditorModule {
     void (*file_menu)(TdEditor *editor, void *state, const char *path);
 } TdEditorModule;
 
+#ifdef _WIN32
+#define TD_MODULE_SECTION ".rdata$td_modules_2"
+#else
+#define TD_MODULE_SECTION "td_modules"
+#endif
+
 // Defines a module. The linker gathers them, so there is no list to add it to.
 #define TD_EDITOR_MODULE(id, ...)                                                                  \
     static const TdEditorModule id##_module = {.name = #id, __VA_ARGS__};                          \
-    __attribute__((used, section("td_modules"))) static const TdEditorModule *const id##_entry =   \
+    __attribute__((used,                                                                           \
+                   section(TD_MODULE_SECTION))) static const TdEditorModule *const id##_entry =    \
         &id##_module
 
 // Another module's state, or NULL.

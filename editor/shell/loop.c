@@ -2,10 +2,14 @@
 #include "editor/shell/shell.h"
 
 #include "runtime/app/backends.h"
+#include "runtime/base/disk.h"
 
 #include <stdio.h>
 
 #define LONGEST_SLEEP 0.25 // so that files are looked at
+// Widgets count a frame as no longer than this. They get one press or release in each, so in a
+// heavy scene no two clicks would be near enough to be a double one.
+#define LONGEST_FRAME 0.03
 #define SHORTEST_FRAME (1.0 / 250)
 
 enum {
@@ -30,7 +34,7 @@ static void destroy_retired(TdEditor *editor) {
 
 // The probe ---------------------------------------------------------------------------------------
 
-static void probe_widget(void *user, const char *name, TdBox box, const char *value) {
+static void probe_widget(void *user, const char *name, TdGuiBox box, const char *value) {
     TdBuffer *out = &((TdShell *)user)->probe;
     td_buffer_format(out, "%.0f %.0f %.0f %.0f\t%s\t", box.x, box.y, box.width, box.height, name);
     for (; *value; value++)
@@ -49,7 +53,7 @@ static void write_probe(TdShell *shell) {
                   shell->probe_marks, (long long)shell->frames, shell->title,
                   td_buffer_text(&shell->probe));
     if (!fclose(file))
-        (void)rename(temporary, shell->def.probe);
+        (void)td_disk()->rename(td_disk()->user, temporary, shell->def.probe);
 }
 
 // Input -------------------------------------------------------------------------------------------
@@ -135,7 +139,7 @@ static bool draw_frame(TdEditor *editor, TdError *error) {
     feed(shell);
     shell->frames_owed -= shell->frames_owed > 0;
     shell->probe.size = 0;
-    td_gui_begin_frame(size, editor->now - shell->last_frame);
+    td_gui_begin_frame(size, editor->now - shell->last_frame - shell->overrun);
     td_shell_draw(editor, size);
     TdGuiFrame frame = td_gui_end_frame();
     shell->last_frame = editor->now;
@@ -158,6 +162,7 @@ static bool draw_frame(TdEditor *editor, TdError *error) {
     destroy_retired(editor);
     if (shell->def.probe)
         write_probe(shell);
+    shell->overrun = fmax(0, td_clock() - editor->now - LONGEST_FRAME);
     return ok;
 }
 
@@ -278,7 +283,8 @@ static void close_editor(TdEditor *editor) {
 
 bool td_editor_main(const TdEditorDef *def, TdError *error) {
     TdShell shell = {*def, .due = INFINITY, .frames_owed = FRAMES_AFTER_INPUT};
-    TdEditor editor = {td_jobs_create(0), .now = td_clock(), .shell = &shell};
+    TdEditor editor = {td_jobs_create(0), .attended = !def->frames, .now = td_clock(),
+                       .shell = &shell};
     editor.log = (TdLog){td_shell_log, &editor};
     shell.last_frame = editor.now;
     td_shell_read_preferences(&editor);

@@ -2,6 +2,7 @@
 #include "editor/shell/shell.h"
 
 #include "resources/assets/files.h"
+#include "runtime/base/path.h"
 #include "runtime/base/process.h"
 #include "runtime/base/text.h"
 
@@ -11,7 +12,12 @@
 
 #define MESSAGE_SECONDS 8.0
 
-// The linker's names for the ends of the section that TD_EDITOR_MODULE fills.
+// The linker's names for the ends of the section that TD_EDITOR_MODULE fills. For Windows it makes
+// none, but sorts sections by what follows the "$".
+#ifdef _WIN32
+__asm__(".section .rdata$td_modules_1,\"dr\"\n.balign 16\n__start_td_modules:\n"
+        ".section .rdata$td_modules_3,\"dr\"\n__stop_td_modules:\n.text");
+#endif
 extern const TdEditorModule *const first_module[] __asm__("__start_td_modules");
 extern const TdEditorModule *const end_of_modules[] __asm__("__stop_td_modules");
 
@@ -28,6 +34,8 @@ static bool create_modules(TdShell *shell) {
     bool ok = true;
     td_mutex_lock(&shell->log_mutex);
     for (const TdEditorModule *const *at = first_module; ok && at != end_of_modules; at++) {
+        if (!*at) // the linker's padding, on Windows
+            continue;
         void *state = calloc(1, (*at)->size + 1);
         ok = state && TD_APPEND(&shell->modules, NULL, (TdLoadedModule){*at, state});
         if (!ok)
@@ -154,10 +162,10 @@ const char *td_editor_format(TdEditor *editor, const char *format, ...) {
 // Files -------------------------------------------------------------------------------------------
 
 const char *td_editor_file_icon(TdEditor *editor, const char *path) {
-    static const char *const icons[][2] = {{"scene", TD_ICON_SCENE}, {"script", TD_ICON_SCRIPT},
-                                           {"image", TD_ICON_IMAGE}, {"sound", TD_ICON_SOUND},
-                                           {"model", TD_ICON_CUBE},  {"tilemap", TD_ICON_MAP},
-                                           {"font", TD_ICON_TEXT}};
+    static const char *const icons[][2] = {
+        {"scene", TD_ICON_SCENE}, {"script", TD_ICON_SCRIPT}, {"image", TD_ICON_IMAGE},
+        {"sound", TD_ICON_SOUND}, {"model", TD_ICON_CUBE},    {"tilemap", TD_ICON_MAP},
+        {"font", TD_ICON_TEXT},   {"animator", TD_ICON_PLAY}, {"crowd", TD_ICON_CUBE}};
     const TdAssetTypeDecl *type =
         td_assets_type_of(td_resource_assets(editor->workspace->resource), path);
     if (td_text_ends_with(path, ".graph.json"))
@@ -182,12 +190,13 @@ static const char *outside_command(const TdEditor *editor, bool is_text) {
     static const char *const known[][2] = {
         {"code", "code --goto {file}:{line}"}, {"codium", "codium --goto {file}:{line}"},
         {"zed", "zed {file}:{line}"},          {"subl", "subl {file}:{line}"},
-        {"kate", "kate --line {line} {file}"}, {"gedit", "gedit +{line} {file}"}};
+        {"kate", "kate --line {line} {file}"}, {"gedit", "gedit +{line} {file}"},
+        {"notepad", "notepad {file}"}};
     const char *chosen = getenv("TANDEM_TEXT_EDITOR");
     chosen = chosen && *chosen ? chosen : td_value_text(&editor->shell->preferences, "text_editor");
     for (size_t i = 0; is_text && !*chosen && i < TD_COUNT(known); i++)
         chosen = td_process_available(known[i][0]) ? known[i][1] : "";
-    return is_text && *chosen ? chosen : "xdg-open {file}";
+    return is_text && *chosen ? chosen : TD_PROCESS_OPENER " {file}";
 }
 
 static const char *fill_in(TdEditor *editor, const char *word, const char *key, const char *value) {
@@ -198,8 +207,9 @@ static const char *fill_in(TdEditor *editor, const char *word, const char *key, 
 }
 
 void td_editor_open_outside(TdEditor *editor, const char *path, int line) {
-    const char *file =
-        path[0] == '/' ? path : td_editor_format(editor, "%s/%s", editor->workspace->folder, path);
+    const char *file = td_path_is_absolute(path)
+                           ? path
+                           : td_editor_format(editor, "%s/%s", editor->workspace->folder, path);
     const TdAssetTypeDecl *type =
         td_assets_type_of(td_resource_assets(editor->workspace->resource), path);
     bool is_text = (!type || type->is_text) && td_file_info(file).kind != TD_FILE_FOLDER;

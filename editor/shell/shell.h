@@ -88,6 +88,7 @@ typedef struct TdShell {
     TD_ARRAY_OF(TdInputEvent) events;
     TD_ARRAY_OF(const TdGpuTexture *) retired;
     double due, last_frame; // on the clock
+    double overrun;         // seconds by which drawing the last frame exceeded LONGEST_FRAME
     int frames_owed;
     int64_t frames;
     bool quit, keyboard_held;
@@ -131,7 +132,7 @@ void td_shell_ask_to_close(TdEditor *editor, TdOpenPanel *panel);
 void td_shell_sweep_panels(TdEditor *editor, bool all);
 
 // docks.c
-void td_shell_draw_docks(TdEditor *editor, TdBox box);
+void td_shell_draw_docks(TdEditor *editor, TdGuiBox box);
 
 // commands.c
 typedef struct TdBoundCommand {
@@ -154,6 +155,9 @@ void td_shell_draw(TdEditor *editor, TdVec2 size);
 void td_shell_leave(TdEditor *editor, TdLeaving leaving, TdDocument *document);
 bool td_shell_save(TdEditor *editor, TdDocument *document);
 void td_shell_draw_dialogs(TdEditor *editor);
+void td_shell_heading(const char *text);
+// The last row of a dialog, at its right. Gives the place of the button that was pressed, or -1.
+int td_shell_buttons(const char *const *labels);
 
 // start.c
 void td_shell_draw_start(TdEditor *editor, TdVec2 size);

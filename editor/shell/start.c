@@ -2,6 +2,7 @@
 #include "editor/shell/shell.h"
 
 #include "resources/assets/files.h"
+#include "runtime/base/path.h"
 #include "runtime/base/process.h"
 
 #include <stdio.h>
@@ -36,7 +37,7 @@ static void open_project(TdEditor *editor, const char *folder) {
 static void create_project(TdEditor *editor) {
     TdStartScreen *start = &editor->shell->start;
     char programs[TD_PATH_SIZE], parent[TD_PATH_SIZE];
-    if (!start->name[0] || strchr(start->name, '/')) {
+    if (!start->name[0] || td_path_name(start->name) != start->name) {
         td_fail(&start->error, "Give the project a name, without a \"/\".");
     } else if (td_program_folder(programs, &start->error) &&
                td_path_resolve(start->folder, parent, &start->error)) {
@@ -151,9 +152,9 @@ static void draw_recent(TdEditor *editor) {
         shown++;
         if (td_gui_hit_area(folder, (TdVec2){td_gui_room().x, 2 * (line + pad)}, false))
             open_project(editor, folder);
-        TdBox box = td_gui_item_box();
+        TdGuiBox box = td_gui_item_box();
         td_gui_fill(box, td_gui_hovered() ? TD_TINT_HOVER : TD_TINT_RAISED, td_gui_scaled(5));
-        box = (TdBox){box.x + pad * 1.5f, box.y + pad, box.width - 3 * pad, line};
+        box = (TdGuiBox){box.x + pad * 1.5f, box.y + pad, box.width - 3 * pad, line};
         td_gui_push_font(TD_FONT_BOLD);
         td_gui_write_in(box, 0, TD_TINT_TEXT, strrchr(folder, '/') + 1);
         td_gui_pop_font();
@@ -170,7 +171,7 @@ static void draw_recent(TdEditor *editor) {
 static void draw_emblem(TdVec2 at) {
     float side = td_gui_scaled(30), gap = td_gui_scaled(5);
     for (int i = 0; i < 2; i++) {
-        TdBox pane = {at.x + (float)i * (side + gap), at.y, side, side * 1.5f};
+        TdGuiBox pane = {at.x + (float)i * (side + gap), at.y, side, side * 1.5f};
         td_gui_fill(pane, i ? TD_TINT_WARNING : TD_TINT_ACCENT, td_gui_scaled(7));
         td_gui_circle((TdVec2){pane.x + side / 2, pane.y + side * (i ? 0.45f : 1.05f)}, side / 5,
                       TD_TINT_FRAME, 0);
@@ -193,17 +194,17 @@ void td_shell_draw_start(TdEditor *editor, TdVec2 size) {
     td_gui_pop_font();
     td_gui_write((TdVec2){at.x + td_gui_scaled(83), at.y - head + td_gui_scaled(30)}, TD_TINT_DIM,
                  "Version " TD_VERSION);
-    td_gui_begin_panel("Recent", (TdBox){at.x, at.y, left - td_gui_scaled(6), height},
+    td_gui_begin_panel("Recent", (TdGuiBox){at.x, at.y, left - td_gui_scaled(6), height},
                        TD_TINT_PANEL, TD_CHILD_PADDED);
     draw_recent(editor);
     td_gui_end_child();
-    td_gui_begin_panel("Start", (TdBox){at.x + left, at.y, width - left, height}, TD_TINT_PANEL,
+    td_gui_begin_panel("Start", (TdGuiBox){at.x + left, at.y, width - left, height}, TD_TINT_PANEL,
                        TD_CHILD_PADDED);
     draw_chooser(editor);
     td_gui_end_child();
     if (start->error.message[0]) {
-        td_gui_begin_panel("Error", (TdBox){at.x, at.y + height + td_gui_scaled(6), width, head}, 0,
-                           0);
+        td_gui_begin_panel("Error", (TdGuiBox){at.x, at.y + height + td_gui_scaled(6), width, head},
+                           0, 0);
         td_gui_notice(TD_TINT_ERROR, td_error_text(&start->error, (char[TD_ERROR_TEXT_SIZE]){0}));
         td_gui_end_child();
     }

@@ -82,7 +82,7 @@ static TdTint tint_of(TdLogLevel level) {
 
 static void draw_line(TdEditor *editor, Console *console, const ConsoleLine *line, float pitch) {
     bool clicked = td_gui_hit_area("Line", (TdVec2){td_gui_room().x, pitch}, false);
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     TdError place = {0};
     bool has_place = console_find_place(line->text, &place), hovered = td_gui_hovered();
     if (line->level >= TD_LOG_WARNING)
@@ -90,14 +90,14 @@ static void draw_line(TdEditor *editor, Console *console, const ConsoleLine *lin
     if (hovered)
         td_gui_fill(box, td_tint_alpha(TD_TINT_TEXT, 0.05f), 0);
     float digit = td_gui_text_size("0").x, x = box.x + digit;
-    td_gui_write_in((TdBox){x, box.y, 8 * digit, pitch}, 0,
+    td_gui_write_in((TdGuiBox){x, box.y, 8 * digit, pitch}, 0,
                     line->pane ? play_tint(line->pane - 1) : TD_TINT_DIM, line->source);
     if (line->pane)
-        td_gui_write_in((TdBox){x + 8 * digit, box.y, 7 * digit, pitch}, 1, TD_TINT_DIM,
+        td_gui_write_in((TdGuiBox){x + 8 * digit, box.y, 7 * digit, pitch}, 1, TD_TINT_DIM,
                         td_editor_format(editor, "%" PRIu64, line->tick));
     const char *repeats = line->repeats ? td_editor_format(editor, "×%u ", line->repeats + 1) : "";
-    TdBox text = {x + 17 * digit, box.y, box.width - 18 * digit - td_gui_text_size(repeats).x,
-                  pitch};
+    TdGuiBox text = {x + 17 * digit, box.y, box.width - 18 * digit - td_gui_text_size(repeats).x,
+                     pitch};
     td_gui_write_in(text, 0, tint_of(line->level), line->text);
     td_gui_write_in(box, 1, TD_TINT_DIM, repeats);
     if (hovered && has_place)

@@ -1,9 +1,10 @@
 // The Preview panel: any asset or prefab, drawn by the engine in an instance of its own.
 //
-// An asset is shown by whichever component can be measured and has a field for its type, so a
-// plugin's own assets need no code here.
+// An asset is shown as its type's TdPreviewDecl says, or else by whichever component can be
+// measured and has a field for its type, so a plugin's own assets need no code here.
 #include "editor/model/stage.h"
 #include "editor/play/live.h"
+#include "editor/widgets/knobs.h"
 #include "runtime/app/pacer.h"
 #include "runtime/base/json.h"
 
@@ -11,6 +12,7 @@
 
 #define PANEL "Preview"
 #define STAND_SCENE "preview of an asset.scene.json" // never on disk
+#define STAND_ID "shown"
 
 typedef struct Previewer {
     char path[1024];
@@ -23,6 +25,8 @@ typedef struct Previewer {
     TdError error;
     TdArena arena;
     TdValue facts;
+    const TdPreviewDecl *decl; // if it has controls. The instance keeps its code loaded.
+    TdValue components;        // of the entity that shows an asset
     TdViewport viewport;
 } Previewer;
 
@@ -36,8 +40,8 @@ static const TdField *field_for(const TdComponentDecl *component, const char *as
 }
 
 // Of several components, the one that names the asset first and has the most to set is its own.
-static bool write_stand(const TdRegistry *registry, const char *type, const char *path,
-                        TdBuffer *text) {
+static TdValue plain_stand(const TdRegistry *registry, const char *type, const char *path,
+                           TdArena *arena) {
     const TdComponentDecl *best = NULL;
     const TdBoundsDecl *bounds;
     for (size_t i = 0; (bounds = td_registry_at(registry, TD_KIND_BOUNDS, i)); i++) {
@@ -45,17 +49,13 @@ static bool write_stand(const TdRegistry *registry, const char *type, const char
         if (field && (!best || field == bounds->component->type.fields.items))
             best = bounds->component;
     }
-    if (!best)
-        return false;
-    td_buffer_format(text, "{\"entities\": [{\"components\": {\"%s\": {\"%s\": ", best->type.name,
-                     field_for(best, type)->name);
     TdValue name = td_string(path);
-    td_json_write(&name, TD_JSON_COMPACT, text);
-    td_buffer_format(text, "}}}]}");
-    return true;
+    return best ? td_value_with(arena, NULL, TD_NAMES(best->type.name, field_for(best, type)->name),
+                                &name)
+                : td_object();
 }
 
-static bool read_facts(Previewer *previewer, const TdGameResource *game) {
+static bool read_asset(Previewer *previewer, const TdGameResource *game) {
     TdName id;
     TdAsset *asset = td_names_add(td_resource_names(game), previewer->path, &id, &previewer->error)
                          ? td_assets_acquire(td_resource_assets(game), id, NULL, &previewer->error)
@@ -67,6 +67,14 @@ static bool read_facts(Previewer *previewer, const TdGameResource *game) {
     if (td_asset_type(asset)->describe)
         td_asset_type(asset)->describe(td_asset_data(asset), &previewer->arena, &previewer->facts);
     previewer->facts = td_value_copy(&previewer->arena, &previewer->facts);
+    const TdRegistry *registry = td_resource_registry(game);
+    const char *type = td_asset_type(asset)->name;
+    previewer->decl = td_registry_find(registry, TD_KIND_PREVIEW, type, NULL);
+    previewer->components =
+        previewer->decl ? previewer->decl->components(previewer->path, td_asset_data(asset),
+                                                      td_resource_names(game), &previewer->arena)
+                        : plain_stand(registry, type, previewer->path, &previewer->arena);
+    previewer->components = td_value_copy(&previewer->arena, &previewer->components);
     td_asset_release(asset);
     return true;
 }
@@ -74,7 +82,7 @@ static bool read_facts(Previewer *previewer, const TdGameResource *game) {
 static void make_instance(Previewer *previewer, const TdGameResource *game, TdRevisionDef def) {
     TdError *error = &previewer->error;
     TdGameResource *revision = td_resource_revise(game, &def, error);
-    if (revision && previewer->runs) {
+    if (revision && (previewer->runs || previewer->decl)) {
         previewer->instance =
             td_instance_create(revision, &(TdInstanceDef){.detached = true}, error);
         previewer->failed = previewer->instance && !td_instance_start(previewer->instance, error);
@@ -94,18 +102,20 @@ static void build(TdEditor *editor, Previewer *previewer) {
     previewer->stale = false;
     previewer->facts = td_object();
     previewer->pacer = (TdPacer){0};
-    previewer->failed = !read_facts(previewer, game);
+    previewer->failed = !read_asset(previewer, game);
     if (previewer->failed)
         return;
-    TdBuffer stand = {0};
     if (is_scene_path(previewer->path))
         make_instance(previewer, game, (TdRevisionDef){previewer->path});
-    else if (write_stand(td_resource_registry(game), td_value_text(&previewer->facts, "type"),
-                         previewer->path, &stand))
-        make_instance(
-            previewer, game,
-            (TdRevisionDef){STAND_SCENE, .file_count = 1,
-                            .files = &(TdFileChange){STAND_SCENE, stand.bytes, stand.size}});
+    if (is_scene_path(previewer->path) || !previewer->components.count)
+        return;
+    TdBuffer stand = {0};
+    td_buffer_format(&stand, "{\"entities\": [{\"id\": \"" STAND_ID "\", \"components\": ");
+    td_json_write(&previewer->components, TD_JSON_COMPACT, &stand);
+    td_buffer_format(&stand, "}]}");
+    make_instance(previewer, game,
+                  (TdRevisionDef){STAND_SCENE, .file_count = 1,
+                                  .files = &(TdFileChange){STAND_SCENE, stand.bytes, stand.size}});
     td_buffer_free(&stand);
 }
 
@@ -133,7 +143,8 @@ static void draw_bar(TdEditor *editor, Previewer *previewer) {
     td_gui_begin_disabled(!previewer->instance);
     if (td_gui_icon_button(TD_ICON_PLAY, "Run it", previewer->runs)) {
         previewer->runs = !previewer->runs;
-        previewer->stale = true;
+        previewer->stale = !previewer->decl;
+        previewer->pacer = (TdPacer){0};
     }
     td_gui_same_line_gap(td_gui_scaled(2));
     if (td_gui_icon_button(TD_ICON_CAMERA, "Through its own camera, with its widgets",
@@ -148,18 +159,35 @@ static void draw_facts(TdEditor *editor, const TdValue *facts) {
     TdBuffer line = {0};
     for (uint32_t i = 0; i < facts->count; i++) {
         const TdValue *fact = &facts->items[i];
-        if (strstr(fact->key, "crc"))
+        bool is_list = fact->kind == TD_VALUE_LIST;
+        if (strstr(fact->key, "crc") || (is_list && !fact->count))
             continue;
         if (i)
             td_buffer_format(&line, " · %s ", fact->key);
         if (fact->kind == TD_VALUE_STRING)
             td_buffer_format(&line, "%s", fact->text);
+        else if (is_list && fact->items[0].kind == TD_VALUE_STRING) // a model may have thousands
+            td_buffer_format(&line, "%u", fact->count);
         else
             td_json_write(fact, TD_JSON_COMPACT, &line);
     }
     td_gui_wrapped(TD_TINT_DIM, "%s", td_buffer_text(&line));
     td_gui_mark("Facts", td_gui_item_box(), td_editor_format(editor, "%s", td_buffer_text(&line)));
     td_buffer_free(&line);
+}
+
+static void draw_controls(TdEditor *editor, Previewer *previewer) {
+    const TdColumn *column =
+        td_world_column(td_instance_world(previewer->instance), previewer->decl->component);
+    if (!column)
+        return;
+    TdEntity entity =
+        td_scene_find(td_context_system(column->owner, "scene"), (TdEntity){0}, STAND_ID);
+    TdKnobs knobs = td_knobs(editor);
+    TdError error;
+    if (entity.index && !(previewer->decl->controls(column->owner, entity, &knobs, &error) &&
+                          td_instance_settle(previewer->instance, &error)))
+        td_editor_report(editor, &error);
 }
 
 static void draw_instance(TdEditor *editor, Previewer *previewer) {
@@ -172,6 +200,8 @@ static void draw_instance(TdEditor *editor, Previewer *previewer) {
     viewport->is_free = !previewer->as_in_game;
     viewport->aspect = viewport->is_free ? 0 : game_aspect(previewer->instance);
     viewport->markers = viewport->debug = viewport->is_free && !previewer->runs;
+    viewport->ground =
+        viewport->free.height > 0 ? exp2f(roundf(log2f(viewport->free.height / 10))) : 0;
     if (previewer->frames)
         viewport->free.height = 0;
     previewer->frames = false;
@@ -188,6 +218,8 @@ static void draw_panel(TdEditor *editor, void *state) {
         draw_facts(editor, &previewer->facts);
     if (previewer->failed)
         problem_draw(&previewer->error);
+    else if (previewer->instance && previewer->decl)
+        draw_controls(editor, previewer);
     td_gui_begin_child("Stand", (TdVec2){0}, TD_CHILD_FIXED);
     if (previewer->instance)
         draw_instance(editor, previewer);
@@ -207,6 +239,17 @@ static void add_file_items(TdEditor *editor, void *state, const char *path) {
         preview(editor, state, path);
 }
 
+// What has controls is previewed when it is opened, unless it is text to be written.
+static bool open_file(TdEditor *editor, void *state, const char *path) {
+    const TdGameResource *game = td_workspace_resource(editor->workspace);
+    const TdAssetTypeDecl *type = td_assets_type_of(td_resource_assets(game), path);
+    if (!type || type->is_text ||
+        !td_registry_find(td_resource_registry(game), TD_KIND_PREVIEW, type->name, NULL))
+        return false;
+    preview(editor, state, path);
+    return true;
+}
+
 static void show(TdEditor *editor, void *state) {
     (void)state;
     (void)td_editor_show_panel(editor, PANEL, true);
@@ -223,4 +266,5 @@ static const TdPanel panels[] = {{PANEL, TD_ICON_EYE, TD_DOCK_BESIDE, draw_panel
 static const TdEditorCommand commands[] = {{"Previewer", "Tools", TD_ICON_EYE, show}};
 
 TD_EDITOR_MODULE(previewer, .order = 5, .size = sizeof(Previewer), .panels = TD_LIST(panels),
-                 .commands = TD_LIST(commands), .file_menu = add_file_items, .close = close_module);
+                 .commands = TD_LIST(commands), .open_file = open_file, .file_menu = add_file_items,
+                 .close = close_module);

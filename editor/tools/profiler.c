@@ -1,5 +1,6 @@
 // The Profiler panel: time and memory as stacked graphs, by system or by instance.
 #include "editor/play/mode.h"
+#include "runtime/base/path.h"
 #include "runtime/base/text.h"
 
 #define PANEL "Profiler"
@@ -116,7 +117,7 @@ static void describe_column(TdEditor *editor, const Profiler *profiler, Measure 
 static void draw_graph(TdEditor *editor, const Profiler *profiler, Measure kind, const char *title,
                        TdVec2 size) {
     (void)td_gui_hit_area(title, size, false);
-    TdBox box = td_gui_item_box();
+    TdGuiBox box = td_gui_item_box();
     float width = box.width / COLUMNS, pad = td_gui_scaled(6), peak = 0;
     for (size_t column = 0; column < COLUMNS; column++)
         peak = fmaxf(peak, column_total(profiler, kind, column));
@@ -126,21 +127,22 @@ static void draw_graph(TdEditor *editor, const Profiler *profiler, Measure kind,
     float head = td_gui_line_height() + pad, height = box.height - head;
     td_gui_fill(box, TD_TINT_FIELD, td_gui_scaled(4));
     for (int half = 0; half < 2; half++)
-        td_gui_fill((TdBox){box.x, floorf(box.y + head + height * (float)half / 2), box.width, 1},
-                    TD_TINT_LINE, 0);
+        td_gui_fill(
+            (TdGuiBox){box.x, floorf(box.y + head + height * (float)half / 2), box.width, 1},
+            TD_TINT_LINE, 0);
     for (size_t column = 0; column < COLUMNS; column++) {
         float left = roundf(box.x + (float)column * width), below = 0;
         float right = roundf(box.x + (float)(column + 1) * width);
         for (size_t i = 0; i < profiler->count; i++) {
             float above = below + profiler->series[i].columns[kind][column] / top * height;
             if (roundf(above) > roundf(below))
-                td_gui_fill((TdBox){left, box.y + box.height - roundf(above), right - left,
-                                    roundf(above) - roundf(below)},
+                td_gui_fill((TdGuiBox){left, box.y + box.height - roundf(above), right - left,
+                                       roundf(above) - roundf(below)},
                             td_tint_alpha(profiler->series[i].tint, 0.85f), 0);
             below = above;
         }
     }
-    TdBox heading = {box.x + pad, box.y, box.width - 2 * pad, head};
+    TdGuiBox heading = {box.x + pad, box.y, box.width - 2 * pad, head};
     td_gui_push_font(TD_FONT_SMALL);
     td_gui_write_in(heading, 0, TD_TINT_LABEL, title);
     td_gui_write_in(heading, 1, TD_TINT_DIM, amount_text(editor, kind, top));
@@ -173,7 +175,7 @@ static void draw_table(TdEditor *editor, const Profiler *profiler) {
 
 static bool write_trace(TdEditor *editor, void *state, const char *answer, TdError *error) {
     (void)state;
-    const char *path = *answer == '/'
+    const char *path = td_path_is_absolute(answer)
                            ? answer
                            : td_editor_format(editor, "%s/%s", editor->workspace->folder, answer);
     if (!td_text_ends_with(answer, ".trace.json"))

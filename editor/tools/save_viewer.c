@@ -62,7 +62,7 @@ static void draw_card(TdEditor *editor, SaveViewer *viewer, ShelfSave *save, TdV
                       TdVec2 size) {
     TdVec2 at = td_gui_cursor();
     float pad = td_gui_scaled(5), line = td_gui_line_height();
-    TdBox box = {at.x, at.y, size.x, size.y - pad};
+    TdGuiBox box = {at.x, at.y, size.x, size.y - pad};
     bool chosen = save->id == viewer->chosen || save->id == viewer->other;
     td_gui_push(title_of(editor, save));
     td_gui_fill(box, chosen ? TD_TINT_CHOSEN : TD_TINT_RAISED, td_gui_scaled(4));
@@ -72,7 +72,7 @@ static void draw_card(TdEditor *editor, SaveViewer *viewer, ShelfSave *save, TdV
     td_viewport_draw(editor, viewport, "Picture", save->instance, picture);
     if (!save->instance)
         td_gui_write_in(viewport->box, 0.5f, TD_TINT_ERROR, TD_ICON_ALERT);
-    TdBox text = {at.x + pad, at.y + picture.y + 2 * pad, picture.x, line};
+    TdGuiBox text = {at.x + pad, at.y + picture.y + 2 * pad, picture.x, line};
     td_gui_set_cursor((TdVec2){at.x, text.y - pad});
     bool clicked =
         td_gui_hit_area("Caption", (TdVec2){size.x, at.y + size.y - text.y + pad}, false);

@@ -3,6 +3,7 @@
 
 #include "editor/model/json_text.h"
 #include "editor/widgets/choosers.h"
+#include "editor/widgets/knobs.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
@@ -72,9 +73,9 @@ static uint32_t numbers_widget(const TdField *field, TdKind kind, double *number
         td_gui_next_width(floorf(room * (float)(i + 1) / (float)count) -
                           floorf(room * (float)i / (float)count) - gap);
         changed |= (uint32_t)number_widget(field, kind, labels[i], &numbers[i]) << i;
-        TdBox box = td_gui_item_box();
+        TdGuiBox box = td_gui_item_box();
         if (count < 4)
-            td_gui_fill((TdBox){box.x, box.y + gap, td_gui_scaled(2), box.height - 2 * gap},
+            td_gui_fill((TdGuiBox){box.x, box.y + gap, td_gui_scaled(2), box.height - 2 * gap},
                         td_tint_axis((int)i), 1);
     }
     return changed;
@@ -308,9 +309,13 @@ static bool plain_widget(const TdFieldContext *context, const TdField *field, Td
         return td_entity_chooser(context, value);
     case TD_ASSET:
         return td_asset_chooser(context->editor, field->asset_type, value);
-    case TD_NAME:
+    case TD_NAME: {
+        TdValue names = td_field_names(context, field);
+        return names.count ? td_name_chooser(context->editor, &names, value)
+                           : text_widget(context->editor, value, false);
+    }
     case TD_TEXT:
-        return text_widget(context->editor, value, field->kind == TD_TEXT);
+        return text_widget(context->editor, value, true);
     case TD_DATA:
         return data_widget(context->editor, value);
     case TD_STRUCT:
@@ -361,15 +366,16 @@ uint32_t td_field_row(const TdFieldContext *context, const TdField *field, TdVal
     TdVec2 at = td_gui_cursor();
     if (reset) {
         td_gui_fill(
-            (TdBox){td_gui_area().x + fmaxf(0, fminf(start.x - td_gui_area().x - td_gui_scaled(5),
-                                                     td_gui_scaled(5))),
-                    start.y + td_gui_scaled(4), td_gui_scaled(2), side - td_gui_scaled(8)},
+            (TdGuiBox){
+                td_gui_area().x +
+                    fmaxf(0, fminf(start.x - td_gui_area().x - td_gui_scaled(5), td_gui_scaled(5))),
+                start.y + td_gui_scaled(4), td_gui_scaled(2), side - td_gui_scaled(8)},
             TD_TINT_ACCENT, 1);
-        TdBox row = {start.x, start.y, at.x - start.x, side};
-        td_gui_mark("reset", (TdBox){at.x - side - 2, at.y, side, side}, NULL);
-        if (td_gui_area_hovered() && td_box_holds(row, td_gui_pointer())) {
+        TdGuiBox row = {start.x, start.y, at.x - start.x, side};
+        td_gui_mark("reset", (TdGuiBox){at.x - side - 2, at.y, side, side}, NULL);
+        if (td_gui_area_hovered() && td_gui_box_holds(row, td_gui_pointer())) {
             td_gui_set_cursor((TdVec2){at.x - side - 2, at.y});
-            td_gui_fill((TdBox){at.x - side - 2, at.y, side, side}, TD_TINT_PANEL, 0);
+            td_gui_fill((TdGuiBox){at.x - side - 2, at.y, side, side}, TD_TINT_PANEL, 0);
             *reset = td_gui_icon_button(TD_ICON_RESET, "Back to the default", false);
             td_gui_same_line();
             td_gui_set_cursor(at);

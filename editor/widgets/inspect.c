@@ -98,7 +98,8 @@ static void draw_properties(Inspecting *inspecting, const void *row, TdChange pl
 // Components
 // ----------------------------------------------------------------------------------------
 
-static void draw_component_menu(Inspecting *inspecting, const TdComponentDecl *decl, TdBox head) {
+static void draw_component_menu(Inspecting *inspecting, const TdComponentDecl *decl,
+                                TdGuiBox head) {
     TdVec2 below = td_gui_cursor();
     td_gui_set_cursor((TdVec2){head.x + head.width - td_gui_row_height() - 1, head.y + 1});
     if (td_gui_icon_button(TD_ICON_MORE, "More", false))

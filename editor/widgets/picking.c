@@ -5,6 +5,7 @@
 #include "systems/scene/scene.h"
 
 #include <float.h>
+#include <stdio.h>
 
 enum {
     MOST_BOUNDED = 32,
@@ -51,12 +52,19 @@ static TdVec3 highest(TdVec3 a, TdVec3 b) {
     return (TdVec3){fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)};
 }
 
+// The entity's row in one of the columns, if that has bounds.
+static const void *measure_one(const Survey *survey, size_t index, TdEntity entity,
+                               TdEntityBounds *bounds) {
+    const TdColumn *column = survey->columns[index];
+    const void *row = survey->decls[index]->measure ? td_component(column, entity) : NULL;
+    return row && survey->decls[index]->measure(column->owner, row, bounds) ? row : NULL;
+}
+
 static bool measure(const Survey *survey, TdEntity entity, TdEntityBounds *all) {
     bool any = false;
     for (size_t i = 0; i < survey->count; i++) {
-        const void *row = td_component(survey->columns[i], entity);
         TdEntityBounds one;
-        if (!row || !survey->decls[i]->measure(survey->columns[i]->owner, row, &one))
+        if (!measure_one(survey, i, entity, &one))
             continue;
         if (any && one.layer == TD_BOUNDS_UNSEEN)
             continue;
@@ -69,6 +77,11 @@ static bool measure(const Survey *survey, TdEntity entity, TdEntityBounds *all) 
     return any;
 }
 
+bool td_entity_bounds(TdGameInstance *instance, TdEntity entity, TdEntityBounds *bounds) {
+    Survey survey = survey_of(instance);
+    return is_shown(&survey, entity) && measure(&survey, entity, bounds);
+}
+
 static TdVec3 corner(const TdEntityBounds *bounds, const TdMatrix *pose, int bits) {
     return td_matrix_point(pose, (TdVec3){bits & 1 ? bounds->high.x : bounds->low.x,
                                           bits & 2 ? bounds->high.y : bounds->low.y,
@@ -77,13 +90,13 @@ static TdVec3 corner(const TdEntityBounds *bounds, const TdMatrix *pose, int bit
 
 // Widgets show only through the game's own cameras.
 static bool widget_box(const TdViewport *viewport, const Survey *survey, TdEntity entity,
-                       TdBox *box) {
+                       TdGuiBox *box) {
     TdRegion place;
     if (viewport->is_free || !td_widget_place(survey->instance, entity, &place))
         return false;
-    TdBox all = viewport->box;
-    *box = (TdBox){all.x + place.x * all.width, all.y + place.y * all.height,
-                   place.width * all.width, place.height * all.height};
+    TdGuiBox all = viewport->box;
+    *box = (TdGuiBox){all.x + place.x * all.width, all.y + place.y * all.height,
+                      place.width * all.width, place.height * all.height};
     return true;
 }
 
@@ -91,11 +104,13 @@ static bool widget_box(const TdViewport *viewport, const Survey *survey, TdEntit
 
 // From the most telling to the least.
 static const char *const icons[][2] = {
-    {"camera", TD_ICON_CAMERA},     {"light", TD_ICON_LIGHT},    {"tilemap", TD_ICON_MAP},
-    {"model", TD_ICON_CUBE},        {"text", TD_ICON_TEXT},      {"widget", TD_ICON_LAYOUT},
-    {"sprite", TD_ICON_IMAGE},      {"particles", TD_ICON_STAR}, {"body", TD_ICON_BODY},
-    {"collider", TD_ICON_COLLIDER}, {"emitter", TD_ICON_SOUND},  {"listener", TD_ICON_SOUND},
-    {"script", TD_ICON_SCRIPT},     {"motion", TD_ICON_MOTION},  {"transform", TD_ICON_MOVE}};
+    {"camera", TD_ICON_CAMERA},   {"light", TD_ICON_LIGHT},    {"tilemap", TD_ICON_MAP},
+    {"crowd", TD_ICON_GRID},      {"model", TD_ICON_CUBE},     {"sky", TD_ICON_WORLD},
+    {"text", TD_ICON_TEXT},       {"widget", TD_ICON_LAYOUT},  {"sprite", TD_ICON_IMAGE},
+    {"particles", TD_ICON_STAR},  {"body", TD_ICON_BODY},      {"collider", TD_ICON_COLLIDER},
+    {"emitter", TD_ICON_SOUND},   {"listener", TD_ICON_SOUND}, {"script", TD_ICON_SCRIPT},
+    {"motion", TD_ICON_MOTION},   {"animator", TD_ICON_PLAY},  {"material", TD_ICON_IMAGE},
+    {"attachment", TD_ICON_LINK}, {"transform", TD_ICON_MOVE}};
 
 static size_t icon_rank(const char *component) {
     size_t rank = 0;
@@ -142,48 +157,118 @@ static bool marker_of(const TdViewport *viewport, const Survey *survey, TdEntity
            !td_scene_first_child(survey->scene, entity).index &&
            !measure(survey, entity, &(TdEntityBounds){0}) &&
            td_viewport_project(viewport, marker_point(survey, entity), pixel) &&
-           td_box_holds(viewport->box, *pixel);
+           td_gui_box_holds(viewport->box, *pixel);
+}
+
+// Markers that would hide each other show as the one that a click picks first, and their number.
+typedef struct Pile {
+    TdVec2 at;
+    TdEntity top;
+    unsigned count;
+} Pile;
+
+static size_t gather_piles(const TdViewport *viewport, const Survey *survey, Pile *piles) {
+    float radius = td_gui_scaled(MARKER_RADIUS);
+    size_t count = 0, markers = 0;
+    for (uint32_t i = 1; i < survey->world->generations.count && markers < MOST_MARKERS; i++) {
+        TdEntity entity = td_entity_at(survey->world, i);
+        TdVec2 at;
+        if (!marker_of(viewport, survey, entity, &at))
+            continue;
+        Pile *pile = piles;
+        while (pile < piles + count &&
+               (fabsf(pile->at.x - at.x) > radius / 2 || fabsf(pile->at.y - at.y) > radius / 2))
+            pile++;
+        if (pile == piles + count)
+            piles[count++] = (Pile){{roundf(at.x), roundf(at.y)}};
+        pile->top = entity;
+        pile->count++;
+        markers++;
+    }
+    return count;
+}
+
+static void draw_disc(TdVec2 at, float radius, const char *text) {
+    td_gui_circle(at, radius, 0x121317b0, 0);
+    td_gui_write_in((TdGuiBox){at.x - radius, at.y - radius, 2 * radius, 2 * radius}, 0.5f,
+                    TD_TINT_LABEL, text);
 }
 
 void td_viewport_draw_markers(const TdViewport *viewport, TdGameInstance *instance) {
     Survey survey = survey_of(instance);
     float radius = td_gui_scaled(MARKER_RADIUS);
     td_gui_push_clip(viewport->box);
-    for (uint32_t i = 1, shown = 0; i < survey.world->generations.count && shown < MOST_MARKERS;
-         i++) {
-        TdEntity entity = td_entity_at(survey.world, i);
-        TdVec2 at;
-        if (!marker_of(viewport, &survey, entity, &at))
-            continue;
-        at = (TdVec2){roundf(at.x), roundf(at.y)};
-        td_gui_circle(at, radius, 0x121317b0, 0);
-        td_gui_write_in((TdBox){at.x - radius, at.y - radius, 2 * radius, 2 * radius}, 0.5f,
-                        TD_TINT_LABEL, td_entity_icon(instance, entity));
-        shown++;
+    Pile piles[MOST_MARKERS];
+    size_t count = gather_piles(viewport, &survey, piles);
+    for (const Pile *pile = piles; pile < piles + count; pile++) {
+        draw_disc(pile->at, radius, td_entity_icon(instance, pile->top));
+        char number[12];
+        (void)snprintf(number, sizeof number, "%u", pile->count < 99 ? pile->count : 99);
+        if (pile->count > 1)
+            draw_disc((TdVec2){pile->at.x + 2 * radius, pile->at.y}, radius, number);
     }
     td_gui_pop_clip();
 }
 
 // Picking -----------------------------------------------------------------------------------------
 
-// How far along the ray it enters the box, which may be flat.
-static bool hits(TdRay ray, const TdMatrix *pose, const TdEntityBounds *bounds, float *distance) {
+// The ray in a pose's own space, where distances along it stay as they were.
+static bool bring_into(const TdMatrix *pose, TdRay *ray) {
     const TdVec3 rows[] = {td_vec3_cross(pose->y, pose->z), td_vec3_cross(pose->z, pose->x),
                            td_vec3_cross(pose->x, pose->y)};
+    TdVec3 vectors[] = {td_vec3_sub(ray->origin, pose->origin), ray->direction};
+    float volume = td_vec3_dot(pose->x, rows[0]);
+    for (int i = 0; volume != 0 && i < 2; i++)
+        vectors[i] = (TdVec3){td_vec3_dot(rows[0], vectors[i]) / volume,
+                              td_vec3_dot(rows[1], vectors[i]) / volume,
+                              td_vec3_dot(rows[2], vectors[i]) / volume};
+    *ray = (TdRay){vectors[0], vectors[1]};
+    return volume != 0;
+}
+
+// How far along the ray it enters the box, which may be flat.
+static bool enters(TdRay ray, const TdEntityBounds *bounds, float *distance) {
+    const float from[] = {ray.origin.x, ray.origin.y, ray.origin.z};
+    const float way[] = {ray.direction.x, ray.direction.y, ray.direction.z};
     const float low[] = {bounds->low.x, bounds->low.y, bounds->low.z};
     const float high[] = {bounds->high.x, bounds->high.y, bounds->high.z};
-    float volume = td_vec3_dot(pose->x, rows[0]), enter = -FLT_MAX, leave = FLT_MAX;
-    for (int i = 0; volume != 0 && i < 3; i++) {
-        float from = td_vec3_dot(rows[i], td_vec3_sub(ray.origin, pose->origin)) / volume;
-        float way = td_vec3_dot(rows[i], ray.direction) / volume;
-        if (way == 0 && (from < low[i] || from > high[i]))
+    float enter = -FLT_MAX, leave = FLT_MAX;
+    for (int i = 0; i < 3; i++) {
+        if (way[i] == 0 && (from[i] < low[i] || from[i] > high[i]))
             return false;
-        float a = (low[i] - from) / way, b = (high[i] - from) / way;
-        enter = way != 0 ? fmaxf(enter, fminf(a, b)) : enter;
-        leave = way != 0 ? fminf(leave, fmaxf(a, b)) : leave;
+        if (way[i] == 0)
+            continue;
+        float a = (low[i] - from[i]) / way[i], b = (high[i] - from[i]) / way[i];
+        enter = fmaxf(enter, fminf(a, b));
+        leave = fminf(leave, fmaxf(a, b));
     }
     *distance = enter;
-    return volume != 0 && enter <= leave;
+    return enter <= leave;
+}
+
+// Where a ray in the entity's space first meets one of its components. `all` are its bounds.
+static bool meets(const Survey *survey, TdEntity entity, const TdEntityBounds *all, TdRay ray,
+                  float *nearest) {
+    *nearest = FLT_MAX;
+    for (size_t i = 0; i < survey->count; i++) {
+        TdEntityBounds one;
+        float distance;
+        const TdBoundsDecl *decl = survey->decls[i];
+        const void *row = measure_one(survey, i, entity, &one);
+        if (row && (one.layer != TD_BOUNDS_UNSEEN || all->layer == TD_BOUNDS_UNSEEN) &&
+            enters(ray, &one, &distance) &&
+            (!decl->meet || decl->meet(survey->columns[i]->owner, row, ray, &distance)) &&
+            distance >= 0)
+            *nearest = fminf(*nearest, distance);
+    }
+    return *nearest < FLT_MAX;
+}
+
+static TdRay sight_ray(const TdViewport *viewport, TdVec2 pixel) {
+    TdRay ray = td_viewport_ray(viewport, pixel);
+    if (viewport->camera.projection == TD_ORTHOGRAPHIC)
+        ray.origin = td_vec3_add_scaled(ray.origin, ray.direction, -TD_ORTHOGRAPHIC_REACH);
+    return ray;
 }
 
 typedef struct Hit {
@@ -207,18 +292,18 @@ static Hit hit_of(const TdViewport *viewport, const Survey *survey, TdEntity ent
     if (!is_shown(survey, entity))
         return (Hit){0};
     if (td_column_holds(survey->widgets, entity.index)) {
-        TdBox box;
+        TdGuiBox box;
         // One that only holds others would be in the way of all that is under it.
         bool is_leaf = !td_scene_first_child(survey->scene, entity).index;
         hit.layer = is_leaf ? INT64_MAX : INT64_MIN;
-        return widget_box(viewport, survey, entity, &box) && td_box_holds(box, pixel) ? hit
-                                                                                      : (Hit){0};
+        return widget_box(viewport, survey, entity, &box) && td_gui_box_holds(box, pixel)
+                   ? hit
+                   : (Hit){0};
     }
     if (measure(survey, entity, &bounds)) {
         TdMatrix pose = td_scene_world_matrix(survey->scene, entity);
         hit.layer = bounds.layer;
-        bool seen = hits(ray, &pose, &bounds, &hit.distance) &&
-                    (hit.distance >= 0 || viewport->camera.projection == TD_ORTHOGRAPHIC);
+        bool seen = bring_into(&pose, &ray) && meets(survey, entity, &bounds, ray, &hit.distance);
         return seen ? hit : (Hit){0};
     }
     bool near = viewport->markers && marker_of(viewport, survey, entity, &at) &&
@@ -229,7 +314,7 @@ static Hit hit_of(const TdViewport *viewport, const Survey *survey, TdEntity ent
 TdEntity td_viewport_pick(const TdViewport *viewport, TdGameInstance *instance, TdVec2 pixel,
                           TdEntity after) {
     Survey survey = survey_of(instance);
-    TdRay ray = td_viewport_ray(viewport, pixel);
+    TdRay ray = sight_ray(viewport, pixel);
     Hit top = {0}, next = {0}, last = hit_of(viewport, &survey, after, pixel, ray);
     for (uint32_t i = 1; i < survey.world->generations.count; i++) {
         Hit hit = hit_of(viewport, &survey, td_entity_at(survey.world, i), pixel, ray);
@@ -246,11 +331,53 @@ TdEntity td_viewport_pick(const TdViewport *viewport, TdGameInstance *instance, 
 bool td_viewport_covers(const TdViewport *viewport, TdGameInstance *instance, TdEntity entity,
                         TdVec2 pixel) {
     Survey survey = survey_of(instance);
-    return hit_of(viewport, &survey, entity, pixel, td_viewport_ray(viewport, pixel)).entity.index;
+    return hit_of(viewport, &survey, entity, pixel, sight_ray(viewport, pixel)).entity.index;
 }
 
-// Outlines and framing
-// ------------------------------------------------------------------------------
+bool td_viewport_surface(const TdViewport *viewport, TdGameInstance *instance, TdVec2 pixel,
+                         TdVec3 *point) {
+    Survey survey = survey_of(instance);
+    TdRay ray = sight_ray(viewport, pixel);
+    float nearest = FLT_MAX;
+    for (uint32_t i = 1; i < survey.world->generations.count; i++) {
+        Hit hit = hit_of(viewport, &survey, td_entity_at(survey.world, i), pixel, ray);
+        if (hit.entity.index && hit.distance > 0 && hit.layer != TD_BOUNDS_UNSEEN)
+            nearest = fminf(nearest, hit.distance);
+    }
+    if (nearest < FLT_MAX)
+        *point = td_vec3_add_scaled(ray.origin, ray.direction, nearest);
+    return nearest < FLT_MAX;
+}
+
+// Outlines ---------------------------------------------------------------------------------------
+
+typedef struct Outlining {
+    TdOutliner outliner;
+    const TdViewport *viewport;
+    TdMatrix pose;
+    TdTint tint;
+} Outlining;
+
+static void outline_line(const TdOutliner *outliner, TdVec3 from, TdVec3 to) {
+    const Outlining *outlining = (const Outlining *)outliner;
+    td_viewport_line(outlining->viewport, td_matrix_point(&outlining->pose, from),
+                     td_matrix_point(&outlining->pose, to), outlining->tint, 1);
+}
+
+static void outline_reach(const TdViewport *viewport, const Survey *survey, TdEntity entity,
+                          TdTint tint) {
+    TdTransform world = td_scene_world_transform(survey->scene, entity);
+    Outlining outlining = {
+        {outline_line, td_viewport_pixel_size(viewport, world.position) * td_gui_scaled(70)},
+        viewport,
+        td_matrix_compose(world.position, world.rotation, (TdVec3){1, 1, 1}),
+        tint};
+    for (size_t i = 0; i < survey->count; i++) {
+        const void *row = td_component(survey->columns[i], entity);
+        if (row && survey->decls[i]->outline)
+            survey->decls[i]->outline(survey->columns[i]->owner, row, &outlining.outliner);
+    }
+}
 
 void td_viewport_outline(const TdViewport *viewport, TdGameInstance *instance, TdEntity entity,
                          TdTint tint) {
@@ -260,15 +387,16 @@ void td_viewport_outline(const TdViewport *viewport, TdGameInstance *instance, T
     if (!is_shown(&survey, entity))
         return;
     if (td_column_holds(survey.widgets, entity.index)) {
-        TdBox box;
+        TdGuiBox box;
         if (widget_box(viewport, &survey, entity, &box))
             td_gui_outline(box, tint, 0, td_gui_scaled(3) / 2);
         return;
     }
+    outline_reach(viewport, &survey, entity, tint);
     TdMatrix pose = td_scene_world_matrix(survey.scene, entity);
     if (!measure(&survey, entity, &bounds)) {
         if (td_viewport_project(viewport, marker_point(&survey, entity), &at) &&
-            td_box_holds(viewport->box, at))
+            td_gui_box_holds(viewport->box, at))
             td_gui_circle((TdVec2){roundf(at.x), roundf(at.y)}, td_gui_scaled(MARKER_RADIUS), tint,
                           1.5f);
         return;
@@ -281,44 +409,10 @@ void td_viewport_outline(const TdViewport *viewport, TdGameInstance *instance, T
                                  corner(&bounds, &pose, from | axis), tint, td_gui_scaled(3) / 2);
 }
 
-static void take_in(const Survey *survey, TdEntity entity, TdEntityBounds *all) {
-    TdEntityBounds bounds = {0};
-    if (!is_shown(survey, entity))
-        return;
-    measure(survey, entity, &bounds);
-    TdMatrix pose = td_scene_world_matrix(survey->scene, entity);
-    for (int i = 0; i < 8; i++) {
-        all->low = lowest(all->low, corner(&bounds, &pose, i));
-        all->high = highest(all->high, corner(&bounds, &pose, i));
-    }
-}
-
-void td_viewport_frame(TdViewport *viewport, TdGameInstance *instance, const TdEntity *entities,
-                       size_t count) {
+bool td_instance_has_solids(TdGameInstance *instance) {
     Survey survey = survey_of(instance);
-    TdFreeCamera *free = &viewport->free;
-    TdCamera game;
-    float aspect, shape = viewport->box.height > 0 ? viewport->box.width / viewport->box.height : 1;
-    bool has_camera = td_viewport_game_camera(instance, (TdEntity){0}, &game, &aspect);
-    if (free->height <= 0) {
-        *free = (TdFreeCamera){game.projection == TD_PERSPECTIVE, .yaw = 0.6f, .pitch = 0.45f};
-        free->height = free->is_3d ? 10 : game.height * fmaxf(1, aspect / shape) * 1.12f;
-    }
-    if (!count && has_camera && game.projection == TD_ORTHOGRAPHIC) {
-        free->focus = game.pose.origin;
-        free->height = game.height * fmaxf(1, aspect / shape) * 1.12f;
-        return;
-    }
-    TdEntityBounds all = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-    for (uint32_t i = 1; !count && i < survey.world->generations.count; i++)
-        take_in(&survey, td_entity_at(survey.world, i), &all);
-    for (size_t i = 0; i < count && is_shown(&survey, entities[i]); i++)
-        for (TdEntity at = entities[i]; at.index; at = td_scene_walk(survey.scene, entities[i], at))
-            take_in(&survey, at, &all);
-    TdVec3 size = td_vec3_sub(all.high, all.low);
-    if (!(size.x >= 0) || !isfinite(td_vec3_length(size)))
-        return;
-    free->focus = td_vec3_lerp(all.low, all.high, 0.5f);
-    float height = free->is_3d ? td_vec3_length(size) : fmaxf(size.y, size.x / shape);
-    free->height = height > 0 ? height * (count ? 1.5f : 1.2f) : free->height;
+    for (size_t i = 0; i < survey.count; i++)
+        if (survey.decls[i]->is_solid && survey.columns[i]->count)
+            return true;
+    return false;
 }

@@ -1,11 +1,12 @@
 // A viewport's picture and its cameras.
 #include "editor/widgets/viewport.h"
 
+#include "resources/assets/library.h"
 #include "runtime/app/window_settings.h"
 #include "systems/camera/camera.h"
 #include "systems/scene/scene.h"
 
-#define FREE_FOV 50.0f
+#define LOADING_POLL_SECONDS 0.1
 #define BACKDROP                                                                                   \
     { 0.105f, 0.112f, 0.13f, 1 }
 
@@ -44,27 +45,59 @@ static TdCamera free_camera(const TdFreeCamera *free) {
     camera.pose.origin = free->focus;
     if (!free->is_3d)
         return camera;
-    TdQuat turn = td_quat_multiply(td_quat_around((TdVec3){0, 1, 0}, free->yaw),
-                                   td_quat_around((TdVec3){1, 0, 0}, -free->pitch));
-    float distance = free->height / 2 / tanf(FREE_FOV * (float)TD_PI / 360);
-    camera.pose = td_matrix_compose(free->focus, turn, (TdVec3){1, 1, 1});
+    float distance = free->height / 2 / tanf(TD_FREE_FOV * (float)TD_PI / 360);
+    camera.pose = td_matrix_compose(free->focus, td_free_camera_turn(free), (TdVec3){1, 1, 1});
     camera.pose.origin = td_vec3_add_scaled(free->focus, camera.pose.z, distance);
     camera.projection = TD_PERSPECTIVE;
-    camera.fov = FREE_FOV;
+    camera.fov = TD_FREE_FOV;
     camera.near_clip = distance / 100;
     camera.far_clip = distance * 1000;
     return camera;
 }
 
-static void steer(TdViewport *viewport, bool held) {
+static float key_axis(TdControl less, TdControl more) {
+    return (float)(td_gui_down(more) - td_gui_down(less));
+}
+
+// In a second it covers as much as the view is high, so zooming sets the speed.
+static void fly(TdEditor *editor, TdViewport *viewport) {
+    TdFreeCamera *free = &viewport->free;
+    TdMatrix pose = free_camera(free).pose;
+    TdVec3 way = td_matrix_direction(
+        &pose, (TdVec3){key_axis(TD_KEY_A, TD_KEY_D), 0, key_axis(TD_KEY_W, TD_KEY_S)});
+    way.y += key_axis(TD_KEY_Q, TD_KEY_E);
+    float seconds = (float)fmin(editor->now - viewport->flown_at, 0.05);
+    viewport->flown_at = editor->now;
+    if (td_vec3_length(way) == 0)
+        return;
+    float haste = td_gui_modifiers() & TD_MODIFIER_SHIFT ? 3 : 1;
+    free->focus = td_vec3_add_scaled(free->focus, way, free->height * haste * seconds);
+    viewport->flying = true;
+    td_editor_redraw(editor, 0);
+}
+
+// About the focus, or in flight about the eye.
+static void turn(TdViewport *viewport, TdVec2 motion) {
+    TdFreeCamera *free = &viewport->free;
+    TdVec3 eye = free_camera(free).pose.origin;
+    float pixels = td_gui_scaled(viewport->flying ? 320 : 160);
+    free->yaw -= motion.x / pixels;
+    free->pitch = fmaxf(-1.55f, fminf(free->pitch + motion.y / pixels, 1.55f));
+    if (viewport->flying)
+        free->focus = td_vec3_add(free->focus, td_vec3_sub(eye, free_camera(free).pose.origin));
+}
+
+static void steer(TdEditor *editor, TdViewport *viewport, bool held) {
     TdFreeCamera *free = &viewport->free;
     TdMatrix pose = free_camera(free).pose;
     TdVec2 motion = td_gui_pointer_motion();
     float unit = free->height / viewport->box.height;
     bool right = held && td_gui_down(TD_MOUSE_RIGHT);
-    if (right && free->is_3d && !(td_gui_modifiers() & TD_MODIFIER_SHIFT)) {
-        free->yaw -= motion.x / td_gui_scaled(160);
-        free->pitch = fmaxf(-1.55f, fminf(free->pitch + motion.y / td_gui_scaled(160), 1.55f));
+    viewport->flying &= !td_gui_pressed(TD_MOUSE_RIGHT);
+    if (right && free->is_3d)
+        fly(editor, viewport);
+    if (right && free->is_3d && (viewport->flying || !(td_gui_modifiers() & TD_MODIFIER_SHIFT))) {
+        turn(viewport, motion);
     } else if (right || (held && td_gui_down(TD_MOUSE_MIDDLE))) {
         free->focus = td_vec3_add_scaled(free->focus, pose.x, -motion.x * unit);
         free->focus = td_vec3_add_scaled(free->focus, pose.y, motion.y * unit);
@@ -75,20 +108,20 @@ static void steer(TdViewport *viewport, bool held) {
     float height = fmaxf(1e-3f, fminf(free->height * powf(0.85f, td_gui_wheel()), 1e7f));
     float shift = (free->height - height) / viewport->box.height;
     TdVec2 at = td_gui_pointer();
-    TdBox box = viewport->box;
+    TdGuiBox box = viewport->box;
     free->focus = td_vec3_add_scaled(free->focus, pose.x, (at.x - box.x - box.width / 2) * shift);
     free->focus = td_vec3_add_scaled(free->focus, pose.y, (box.y + box.height / 2 - at.y) * shift);
     free->height = height;
 }
 
 TdRay td_viewport_ray(const TdViewport *viewport, TdVec2 pixel) {
-    TdBox box = viewport->box;
+    TdGuiBox box = viewport->box;
     return td_camera_ray(&viewport->camera, (TdVec2){box.width, box.height},
                          (TdVec2){pixel.x - box.x, pixel.y - box.y});
 }
 
 bool td_viewport_project(const TdViewport *viewport, TdVec3 point, TdVec2 *pixel) {
-    TdBox box = viewport->box;
+    TdGuiBox box = viewport->box;
     if (!td_camera_project(&viewport->camera, (TdVec2){box.width, box.height}, point, pixel))
         return false;
     *pixel = (TdVec2){pixel->x + box.x, pixel->y + box.y};
@@ -108,7 +141,7 @@ float td_viewport_pixel_size(const TdViewport *viewport, TdVec3 point) {
 }
 
 // Cuts a line to a box, since far-off ends would lose their precision in drawing.
-static bool clip_line(TdBox box, TdVec2 *from, TdVec2 *to) {
+static bool clip_line(TdGuiBox box, TdVec2 *from, TdVec2 *to) {
     const double start[] = {from->x, from->y}, way[] = {to->x - start[0], to->y - start[1]};
     const double low[] = {box.x, box.y}, size[] = {box.width, box.height};
     double enter = 0, leave = 1;
@@ -174,6 +207,12 @@ bool td_viewport_render(TdEditor *editor, TdViewport *viewport, TdGameInstance *
     view->bare = viewport->is_free;
     view->lag = viewport->lag;
     view->debug = viewport->debug;
+    view->hurried = viewport->hurried;
+    bool has_ground = viewport->is_free && viewport->free.is_3d && viewport->ground > 0;
+    view->draw_more = has_ground ? td_viewport_draw_ground : NULL;
+    view->user = viewport;
+    const TdAssets *assets = instance ? td_resource_assets(td_instance_resource(instance)) : NULL;
+    unsigned deferrals = assets ? assets->deferrals : 0;
     bool again;
     bool ok =
         view->target && td_views_record(editor->jobs, view, 1, error) &&
@@ -181,6 +220,8 @@ bool td_viewport_render(TdEditor *editor, TdViewport *viewport, TdGameInstance *
         (!again || td_views_record(editor->jobs, view, 1, error)) &&
         td_views_draw(editor->renderer, view, 1, error);
     view->instance = NULL;
+    if (assets && assets->deferrals != deferrals)
+        td_editor_redraw(editor, LOADING_POLL_SECONDS);
     return ok;
 }
 
@@ -190,7 +231,7 @@ void td_viewport_draw(TdEditor *editor, TdViewport *viewport, const char *name,
     size.x = fmaxf(1, floorf(size.x > 0 ? size.x : room.x + size.x));
     size.y = fmaxf(1, floorf(size.y > 0 ? size.y : room.y + size.y));
     bool pressed = td_gui_hit_area(name, size, true);
-    TdBox whole = td_gui_item_box(), box = whole;
+    TdGuiBox whole = td_gui_item_box(), box = whole;
     if (viewport->aspect > 0) {
         box.width = fmaxf(1, floorf(fminf(size.x, size.y * viewport->aspect)));
         box.height = fmaxf(1, floorf(fminf(size.y, size.x / viewport->aspect)));
@@ -204,7 +245,7 @@ void td_viewport_draw(TdEditor *editor, TdViewport *viewport, const char *name,
     if (viewport->is_free && instance && viewport->free.height <= 0)
         td_viewport_frame(viewport, instance, NULL, 0);
     if (viewport->is_free && viewport->free.height > 0)
-        steer(viewport, td_gui_active());
+        steer(editor, viewport, td_gui_active());
     TdError error;
     if (td_viewport_render(editor, viewport, instance, &error))
         td_gui_picture(viewport->view.target, box);

@@ -7,7 +7,7 @@
 #include "systems/scene/bounds.h"
 
 // A camera that the user steers: the wheel zooms and the middle button pans. The right button pans
-// in 2D and orbits in 3D.
+// in 2D. In 3D it orbits, and while it is held W, A, S, D, Q and E fly.
 typedef struct TdFreeCamera {
     bool is_3d;
     TdVec3 focus;
@@ -15,21 +15,31 @@ typedef struct TdFreeCamera {
     float yaw, pitch; // in radians
 } TdFreeCamera;
 
+#define TD_FREE_FOV 50.0f
+
+static inline TdQuat td_free_camera_turn(const TdFreeCamera *free) {
+    return td_quat_multiply(td_quat_around((TdVec3){0, 1, 0}, free->yaw),
+                            td_quat_around((TdVec3){1, 0, 0}, -free->pitch));
+}
+
 // Start one zeroed, and set what is above the blank line at any time.
 typedef struct TdViewport {
     bool is_free; // looks through `free`, and not through the instance's cameras
     TdFreeCamera free;
     float aspect; // width over height, with bars around it; 0 fills the widget
-    float lag;    // as in TdGameView, as is the next
-    bool debug;
+    float lag;    // as in TdGameView, as are the next two
+    bool debug, hurried;
+    float ground; // the side of the squares of a grid on the ground of a free 3D view, or 0
     bool markers; // shows entities that have no bounds as icons, which can be picked
     TdRun *run;   // the instance's, if it has one: the slots and the past that its widgets show
 
     // What the last td_viewport_draw found.
-    TdBox box;       // of the picture
+    TdGuiBox box;    // of the picture
     TdCamera camera; // the free one, or the instance's first
     bool hovered;
+    bool flying;  // a key has moved the camera since the right button went down
     bool clicked; // the left button was let go where it went down
+    double flown_at;
     TdGameView view;
     TdInsets insets;
 } TdViewport;
@@ -54,6 +64,9 @@ TdEntity td_viewport_pick(const TdViewport *viewport, TdGameInstance *instance, 
                           TdEntity after);
 bool td_viewport_covers(const TdViewport *viewport, TdGameInstance *instance, TdEntity entity,
                         TdVec2 pixel);
+// The nearest point of anything that is seen at a pixel. False, leaving `point`, if there is none.
+bool td_viewport_surface(const TdViewport *viewport, TdGameInstance *instance, TdVec2 pixel,
+                         TdVec3 *point);
 
 // Draws over the picture: a line through the world, or an entity's bounds.
 void td_viewport_line(const TdViewport *viewport, TdVec3 from, TdVec3 to, TdTint tint,
@@ -62,6 +75,13 @@ void td_viewport_outline(const TdViewport *viewport, TdGameInstance *instance, T
                          TdTint tint);
 
 void td_viewport_draw_markers(const TdViewport *viewport, TdGameInstance *instance);
+// ground.c: a view's `draw_more`.
+bool td_viewport_draw_ground(const void *viewport, TdDraw *draw, TdError *error);
+
+// The box around all of an entity's components, in its own space. False if it has none.
+bool td_entity_bounds(TdGameInstance *instance, TdEntity entity, TdEntityBounds *bounds);
+// Whether it has anything that is best seen in 3D.
+bool td_instance_has_solids(TdGameInstance *instance);
 
 // Moves the free camera to see these entities; with none, what the scene's camera sees, or else
 // all.

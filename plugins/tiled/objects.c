@@ -1,6 +1,6 @@
 // Objects as the entries of a scene file, whose places are those in the map.
 #include "plugins/tiled/import.h"
-#include "systems/scene/template.h"
+#include "systems/scene/asset.h"
 
 #define CLASS_PREFAB "prefabs/%s.scene.json"
 
@@ -73,8 +73,8 @@ static void find_prefab(Making *making, TdValue *entry) {
     const TdValue *where = given ? given : making->fields;
     if (!prefab)
         td_error_asked_by(import->error, where->file, where->line);
-    else if (prefab->document.nodes.count)
-        making->prefab = &prefab->document.nodes.items[prefab->document.root].components;
+    else
+        making->prefab = td_scene_asset_root(prefab);
     import->failed = !prefab;
     add(making, entry, "prefab", td_string(path));
 }

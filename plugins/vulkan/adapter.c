@@ -8,6 +8,7 @@
 typedef struct Adapter {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceFeatures features;
     uint32_t family;
     bool has_clock;
 } Adapter;
@@ -48,13 +49,14 @@ static bool find_family(const Device *device, Adapter *adapter) {
 
 // Why the card will not do, or NULL.
 static const char *objection_to(const Device *device, Adapter *adapter) {
-    const char *wanted = getenv("TANDEM_GPU");
-    if (wanted && !strstr(adapter->properties.deviceName, wanted))
+    if (!gpu_is_wanted(adapter->properties.deviceName))
         return "is not what TANDEM_GPU names";
     if (adapter->properties.apiVersion < VK_API_VERSION_1_3)
         return "lacks Vulkan 1.3";
     if (!has_extension(device, adapter, VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME))
         return "lacks " VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
+    if (!adapter->features.depthClamp)
+        return "cannot clamp depth";
     if (!find_family(device, adapter))
         return device->swapchain.surface ? "cannot draw in this window" : "cannot draw";
     return NULL;
@@ -82,6 +84,7 @@ static bool choose(const Device *device, Adapter *best, TdError *error) {
     for (uint32_t i = 0; i < count; i++) {
         Adapter adapter = {handles[i]};
         device->vk.GetPhysicalDeviceProperties(adapter.handle, &adapter.properties);
+        device->vk.GetPhysicalDeviceFeatures(adapter.handle, &adapter.features);
         const char *objection = objection_to(device, &adapter);
         if (objection)
             td_error_append(error, " \"%s\" %s;", adapter.properties.deviceName, objection);
@@ -105,6 +108,9 @@ static bool create_device(Device *device, TdError *error) {
         .enabledExtensionCount = device->swapchain.surface ? 2 : 1,
         .ppEnabledExtensionNames =
             TD_NAMES(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME, VK_KHR_SWAPCHAIN_EXTENSION_NAME),
+        .pEnabledFeatures =
+            &(VkPhysicalDeviceFeatures){.depthClamp = VK_TRUE,
+                                        .samplerAnisotropy = device->most_anisotropy > 0},
     };
     Functions *vk = &device->vk;
     VkDevice handle = NULL;
@@ -130,9 +136,14 @@ bool adapter_open(Device *device, TdError *error) {
     device->physical = adapter.handle;
     device->family = adapter.family;
     device->timestamp_seconds = adapter.has_clock ? limits->timestampPeriod * 1e-9 : 0;
+    if (adapter.features.samplerAnisotropy)
+        device->most_anisotropy = limits->maxSamplerAnisotropy < GPU_MOST_ANISOTROPY
+                                      ? limits->maxSamplerAnisotropy
+                                      : GPU_MOST_ANISOTROPY;
     device->vk.GetPhysicalDeviceMemoryProperties(adapter.handle, &device->memory);
-    (void)snprintf(device->gpu.name, sizeof device->gpu.name, "%s", adapter.properties.deviceName);
-    device->gpu.is_software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    device->gpu.most_texture_size = limits->maxImageDimension2D;
+    (void)snprintf(device->base.gpu.name, sizeof device->base.gpu.name, "%s",
+                   adapter.properties.deviceName);
+    device->base.gpu.is_software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    device->base.gpu.most_texture_size = limits->maxImageDimension2D;
     return create_device(device, error);
 }

@@ -8,7 +8,7 @@ static void close_device(TdGpu *gpu) {
         frames_close(device);
         swapchain_close(device);
         bindings_close(device);
-        memory_close(device);
+        gpu_pool_close(&device->base);
         device->vk.DestroyDevice(device->handle, NULL);
     }
     instance_close(device);
@@ -21,19 +21,19 @@ static TdGpu *open_device(const TdGpuDef *def, TdError *error) {
         (void)td_fail_memory(error);
         return NULL;
     }
-    device->gpu.backend = td_gpu_backend();
-    device->log = def->log;
+    device->base = (GpuDevice){.make_stream = buffer_make_stream, .free_block = memory_free_block};
+    gpu_begin(&device->base, def);
     if (instance_open(device, def->window, error) && adapter_open(device, error) &&
         bindings_open(device, error) && frames_open(device, error))
-        return &device->gpu;
-    close_device(&device->gpu);
+        return &device->base.gpu;
+    close_device(&device->base.gpu);
     return NULL;
 }
 
 static TdGpuStatistics statistics(TdGpu *gpu) {
     Device *device = device_of(gpu);
-    device->statistics.validation_messages = atomic_load(&device->validation_messages);
-    return device->statistics;
+    device->base.statistics.validation_messages = atomic_load(&device->validation_messages);
+    return device->base.statistics;
 }
 
 const TdGpuBackend *td_gpu_backend(void) {
@@ -48,12 +48,13 @@ const TdGpuBackend *td_gpu_backend(void) {
         .write_texture = texture_write,
         .read_texture = texture_read,
         .create_buffer = buffer_create,
-        .destroy_buffer = buffer_destroy,
-        .stream = frame_stream,
+        .destroy_buffer = gpu_destroy_buffer,
+        .stream = gpu_stream,
         .create_pipeline = pipeline_create,
-        .destroy_pipeline = pipeline_destroy,
+        .destroy_pipeline = gpu_destroy_pipeline,
         .acquire = swapchain_acquire,
         .pass = pass_record,
+        .resolve = pass_resolve,
         .submit = frame_submit,
         .wait = frame_wait,
     };

@@ -1,20 +1,18 @@
 // Buffers.
 #include "plugins/vulkan/device.h"
 
-#include <string.h>
-
-static void destroy_now(Object *object) {
+static void destroy_now(GpuObject *object) {
     TdGpuBuffer *buffer = (TdGpuBuffer *)object;
-    Device *device = object->device;
+    Device *device = device_of(object->gpu);
     device->vk.DestroyBuffer(device->handle, buffer->handle, NULL);
-    memory_free(device, &buffer->allocation);
+    gpu_pool_free(&device->base, &buffer->allocation);
     TD_DELETE(NULL, buffer);
 }
 
 static bool build(Device *device, TdGpuBuffer *buffer, MemoryUse use, TdError *error) {
     VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = buffer->size,
+        .size = buffer->base.size,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
@@ -27,7 +25,8 @@ static bool build(Device *device, TdGpuBuffer *buffer, MemoryUse use, TdError *e
     return memory_allocate(device, &needs, use, &buffer->allocation, error) &&
            check(device,
                  device->vk.BindBufferMemory(device->handle, buffer->handle,
-                                             buffer->allocation.memory, buffer->allocation.offset),
+                                             buffer->allocation.block->memory,
+                                             buffer->allocation.offset),
                  "create a buffer", error);
 }
 
@@ -37,25 +36,27 @@ TdGpuBuffer *buffer_make(Device *device, size_t size, MemoryUse use, TdError *er
         (void)td_fail_memory(error);
         return NULL;
     }
-    *buffer = (TdGpuBuffer){{NULL, device, destroy_now}, .size = size};
-    if (build(device, buffer, use, error))
-        return buffer;
-    destroy_now(&buffer->object);
-    return NULL;
+    *buffer = (TdGpuBuffer){{{NULL, &device->base.gpu, destroy_now}, size}};
+    if (!build(device, buffer, use, error)) {
+        destroy_now(&buffer->base.object);
+        return NULL;
+    }
+    buffer->base.mapped = buffer->allocation.block->mapped; // such a block is not shared
+    return buffer;
+}
+
+GpuBuffer *buffer_make_stream(TdGpu *gpu, size_t size, TdError *error) {
+    return (GpuBuffer *)buffer_make(device_of(gpu), size, MEMORY_UPLOAD, error);
 }
 
 const TdGpuBuffer *buffer_create(TdGpu *gpu, const void *bytes, size_t size, TdError *error) {
     Device *device = device_of(gpu);
-    if (!size) {
-        (void)td_fail(error, "a buffer cannot be empty");
-        return NULL;
-    }
     TdGpuRange from;
-    void *staged = frame_stream(gpu, size, &from, error);
-    TdGpuBuffer *buffer = staged ? buffer_make(device, size, MEMORY_BUFFER, error) : NULL;
+    TdGpuBuffer *buffer = gpu_stage(gpu, bytes, size, &from, error)
+                              ? buffer_make(device, size, MEMORY_BUFFER, error)
+                              : NULL;
     if (!buffer)
         return NULL;
-    memcpy(staged, bytes, size);
 
     pass_end_rendering(device);
     VkCommandBuffer commands = device->frame->commands;
@@ -67,13 +68,6 @@ const TdGpuBuffer *buffer_create(TdGpu *gpu, const void *bytes, size_t size, TdE
     device->vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                                   VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, 0, 1, &barrier, 0, NULL, 0,
                                   NULL);
-    device->statistics.objects++;
+    device->base.statistics.objects++;
     return buffer;
-}
-
-void buffer_destroy(TdGpu *gpu, const TdGpuBuffer *buffer) {
-    if (!buffer)
-        return;
-    device_of(gpu)->statistics.objects--;
-    frame_retire((Object *)&buffer->object);
 }

@@ -2,24 +2,14 @@
 // other. The rules of runtime/ports/gpu.h hold throughout.
 #pragma once
 
+#include "plugins/gpu/pool.h"
+#include "plugins/gpu/rules.h"
 #include "plugins/vulkan/functions.h"
-#include "runtime/base/array.h"
 #include "runtime/base/library.h"
-#include "runtime/ports/gpu.h"
 
 #include <stdatomic.h>
 
-enum {
-    FRAMES_IN_FLIGHT = 2,
-    // There is a sampler for each mix of TdGpuSampling and this flag. Saying that a texture has no
-    // mipmaps lets a software rasteriser skip them.
-    SAMPLE_MIPMAPS = 2 * TD_GPU_COMPARE,
-    SAMPLER_COUNT = 2 * SAMPLE_MIPMAPS,
-    FIRST_STORAGE_BINDING = TD_GPU_TEXTURES,
-    FIRST_UNIFORM_BINDING = FIRST_STORAGE_BINDING + TD_GPU_STORAGE,
-    BINDING_COUNT = FIRST_UNIFORM_BINDING + TD_GPU_UNIFORMS,
-};
-
+// A block of memory serves one use, which keeps images and buffers off each other's pages.
 typedef enum MemoryUse {
     MEMORY_IMAGE,
     MEMORY_BUFFER,
@@ -27,56 +17,36 @@ typedef enum MemoryUse {
     MEMORY_READBACK, // mapped, and quick to read
 } MemoryUse;
 
-typedef struct Allocation {
-    struct Block *block;
-    VkDeviceMemory memory;
-    VkDeviceSize offset, size;
-    uint8_t *mapped;
-} Allocation;
-
-// The start of each thing that queued work may still use after its owner has let it go.
-typedef struct Object {
-    struct Object *next;
-    struct Device *device;
-    void (*destroy)(struct Object *object);
-} Object;
-
 typedef struct Texture {
-    Object object;
+    GpuObject object;
     TdGpuTexture def; // its address is the port's handle
     VkImage image;
     VkImageView view;
-    Allocation allocation;
+    GpuAllocation allocation;
     VkImageLayout layout; // once all that is queued has run
     bool blank;           // a target that has yet to get its first contents
     bool in_window;
 } Texture;
 
 struct TdGpuBuffer {
-    Object object;
+    GpuBuffer base;
     VkBuffer handle;
-    size_t size;
-    Allocation allocation;
+    GpuAllocation allocation;
 };
 
 struct TdGpuPipeline {
-    Object object;
+    GpuPipeline base;
     VkPipeline handle;
 };
 
 typedef struct Frame {
+    GpuFrame base;
     VkCommandPool pool;
     VkCommandBuffer commands;
     VkFence done;
     VkSemaphore acquired;
     VkQueryPool times;
     bool in_flight;
-    Object *retired;
-
-    TdGpuBuffer *stream;
-    size_t stream_used;  // of that buffer
-    size_t streamed;     // in this frame, counting buffers that filled up
-    uint32_t lean_turns; // frames in a row that used little of it
 } Frame;
 
 typedef struct WindowImage {
@@ -95,8 +65,7 @@ typedef struct Swapchain {
 } Swapchain;
 
 typedef struct Device {
-    TdGpu gpu;
-    TdLog log;
+    GpuDevice base;
     TdLibrary *loader;
     Functions vk;
     VkInstance instance;
@@ -107,21 +76,17 @@ typedef struct Device {
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t family;
     double timestamp_seconds; // 0 if the queue has no clock
+    float most_anisotropy;    // 0 if it has none
     VkDevice handle;
     VkQueue queue;
 
     VkDescriptorSetLayout bindings;
     VkPipelineLayout layout;
-    VkSampler samplers[SAMPLER_COUNT];
+    VkSampler samplers[GPU_SAMPLER_COUNT]; // by TdGpuSampling, each made when first used
 
-    struct Block *blocks;
-    TdGpuStatistics statistics;
-    Frame frames[FRAMES_IN_FLIGHT], *frame;
+    Frame frames[GPU_FRAMES_IN_FLIGHT], *frame;
     Swapchain swapchain;
     Texture *color, *depth; // being rendered to; passes on the same targets share one rendering
-
-    bool failed;
-    TdError failure;
 } Device;
 
 static inline Device *device_of(TdGpu *gpu) {
@@ -146,8 +111,6 @@ static inline Texture *texture_of(const TdGpuTexture *handle) {
 bool check(Device *device, VkResult result, const char *doing, TdError *error);
 // The same for a call without which no frame can follow, so that any failure stays.
 bool check_vital(Device *device, VkResult result, const char *doing, TdError *error);
-// False, with the first failure, once the device has failed.
-bool usable(const Device *device, TdError *error);
 
 // instance.c, adapter.c. Closing undoes as much as opening did. ----------------------------------
 
@@ -157,26 +120,22 @@ bool adapter_open(Device *device, TdError *error);
 
 // memory.c -------------------------------------------------------------------------------------
 
-bool memory_allocate(Device *device, const VkMemoryRequirements *needs, MemoryUse use,
-                     Allocation *allocation, TdError *error);
-void memory_free(Device *device, const Allocation *allocation);
-void memory_close(Device *device);
+bool memory_allocate(Device *device, const VkMemoryRequirements *requirements, MemoryUse use,
+                     GpuAllocation *allocation, TdError *error);
+void memory_free_block(TdGpu *gpu, GpuBlock *block);
 
 // frame.c --------------------------------------------------------------------------------------
 
 bool frames_open(Device *device, TdError *error);
 void frames_close(Device *device);
-// Destroys the object once the work queued so far is done.
-void frame_retire(Object *object);
-void *frame_stream(TdGpu *gpu, size_t size, TdGpuRange *range, TdError *error);
 bool frame_submit(TdGpu *gpu, TdError *error);
 bool frame_wait(TdGpu *gpu, TdError *error);
 
 // buffer.c -------------------------------------------------------------------------------------
 
 TdGpuBuffer *buffer_make(Device *device, size_t size, MemoryUse use, TdError *error);
+GpuBuffer *buffer_make_stream(TdGpu *gpu, size_t size, TdError *error);
 const TdGpuBuffer *buffer_create(TdGpu *gpu, const void *bytes, size_t size, TdError *error);
-void buffer_destroy(TdGpu *gpu, const TdGpuBuffer *buffer);
 
 // texture.c ------------------------------------------------------------------------------------
 
@@ -190,17 +149,24 @@ void *texture_write(TdGpu *gpu, const TdGpuTexture *handle, uint32_t level, TdRe
                     TdError *error);
 bool texture_read(TdGpu *gpu, const TdGpuTexture *handle, void *texels, TdError *error);
 
-// pipeline.c -----------------------------------------------------------------------------------
+// bindings.c -----------------------------------------------------------------------------------
 
 bool bindings_open(Device *device, TdError *error);
 void bindings_close(Device *device);
-VkDescriptorType binding_type(uint32_t binding);
+// Makes sure that there is a sampler for a texture of a draw.
+bool bindings_prepare(Device *device, const TdGpuTexture *texture, uint32_t sampling,
+                      TdError *error);
+// Pushes the descriptors that differ from those of the draw before.
+void bindings_push(Device *device, const TdGpuDraw *draw, const TdGpuDraw *before);
+
+// pipeline.c -----------------------------------------------------------------------------------
+
 const TdGpuPipeline *pipeline_create(TdGpu *gpu, const TdGpuPipelineDef *def, TdError *error);
-void pipeline_destroy(TdGpu *gpu, const TdGpuPipeline *pipeline);
 
 // pass.c ---------------------------------------------------------------------------------------
 
 bool pass_record(TdGpu *gpu, const TdGpuPass *pass, TdError *error);
+bool pass_resolve(TdGpu *gpu, const TdGpuTexture *from, const TdGpuTexture *to, TdError *error);
 void pass_end_rendering(Device *device);
 // A transition for a use other than being drawn into, which first fills a blank target.
 void pass_prepare(Device *device, Texture *texture, VkImageLayout layout);

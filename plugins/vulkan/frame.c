@@ -2,12 +2,6 @@
 // the processor fills one while the device works on the other.
 #include "plugins/vulkan/device.h"
 
-enum {
-    LEAST_STREAM_SIZE = 1 << 20,
-    MOST_STREAM_SIZE = 1 << 30,
-    LEAN_TURNS_BEFORE_SHRINKING = 120,
-};
-
 static bool create_frame(Device *device, Frame *frame, TdError *error) {
     const Functions *vk = &device->vk;
     VkDevice handle = device->handle;
@@ -25,67 +19,6 @@ static bool create_frame(Device *device, Frame *frame, TdError *error) {
     result = result ? result : vk->CreateSemaphore(handle, &semaphore, NULL, &frame->acquired);
     result = result ? result : vk->CreateQueryPool(handle, &times, NULL, &frame->times);
     return check(device, result, "prepare a frame", error);
-}
-
-void frame_retire(Object *object) {
-    Frame *frame = object->device->frame;
-    object->next = frame->retired;
-    frame->retired = object;
-}
-
-static void destroy_retired(Frame *frame) {
-    while (frame->retired) {
-        Object *object = frame->retired;
-        frame->retired = object->next;
-        object->destroy(object);
-    }
-}
-
-static void drop_stream(Frame *frame) {
-    if (frame->stream)
-        frame->stream->object.destroy(&frame->stream->object);
-    frame->stream = NULL;
-    frame->lean_turns = 0;
-}
-
-// A burst, such as a level's textures, does not hold its memory for ever.
-static void rewind_stream(Frame *frame) {
-    bool lean = frame->stream && frame->stream->size > LEAST_STREAM_SIZE &&
-                frame->streamed < frame->stream->size / 8;
-    frame->lean_turns = lean ? frame->lean_turns + 1 : 0;
-    if (frame->lean_turns == LEAN_TURNS_BEFORE_SHRINKING)
-        drop_stream(frame);
-    frame->stream_used = frame->streamed = 0;
-}
-
-void *frame_stream(TdGpu *gpu, size_t size, TdGpuRange *range, TdError *error) {
-    Device *device = device_of(gpu);
-    Frame *frame = device->frame;
-    if (!usable(device, error))
-        return NULL;
-    if (size > MOST_STREAM_SIZE) {
-        (void)td_fail(error, "cannot send %zu bytes to the graphics card at once; the most is %d",
-                      size, MOST_STREAM_SIZE);
-        return NULL;
-    }
-    size_t padded = (size + TD_GPU_ALIGNMENT - 1) / TD_GPU_ALIGNMENT * TD_GPU_ALIGNMENT;
-    frame->streamed += padded;
-    if (!frame->stream || padded > frame->stream->size - frame->stream_used) {
-        // Large enough for the whole of a frame like this one, so the next makes no buffer.
-        size_t capacity = LEAST_STREAM_SIZE;
-        while (capacity < frame->streamed && capacity < MOST_STREAM_SIZE)
-            capacity *= 2;
-        TdGpuBuffer *buffer = buffer_make(device, capacity, MEMORY_UPLOAD, error);
-        if (!buffer)
-            return NULL;
-        if (frame->stream)
-            frame_retire(&frame->stream->object);
-        frame->stream = buffer;
-        frame->stream_used = 0;
-    }
-    *range = (TdGpuRange){frame->stream, (uint32_t)frame->stream_used, (uint32_t)size};
-    frame->stream_used += padded;
-    return frame->stream->allocation.mapped + range->offset;
 }
 
 static bool await(Device *device, Frame *frame, TdError *error) {
@@ -108,10 +41,9 @@ static bool finish(Device *device, Frame *frame, TdError *error) {
         device->vk.GetQueryPoolResults(device->handle, frame->times, 0, 2, sizeof times, times,
                                        sizeof *times, VK_QUERY_RESULT_64_BIT) == VK_SUCCESS &&
         times[1] >= times[0])
-        device->statistics.frame_seconds =
+        device->base.statistics.frame_seconds =
             (double)(times[1] - times[0]) * device->timestamp_seconds;
-    destroy_retired(frame);
-    rewind_stream(frame);
+    gpu_frame_rewind(&frame->base);
     return true;
 }
 
@@ -125,6 +57,7 @@ static bool begin_commands(Device *device, TdError *error) {
 
 static bool begin_frame(Device *device, Frame *frame, TdError *error) {
     device->frame = frame;
+    device->base.frame = &frame->base;
     if (!finish(device, frame, error) || !begin_commands(device, error))
         return false;
     if (device->timestamp_seconds > 0) {
@@ -156,12 +89,12 @@ static bool send(Device *device, const VkSemaphore *signal, TdError *error) {
 }
 
 static Frame *next_frame(Device *device, const Frame *frame) {
-    return &device->frames[(frame - device->frames + 1) % FRAMES_IN_FLIGHT];
+    return &device->frames[(frame - device->frames + 1) % GPU_FRAMES_IN_FLIGHT];
 }
 
 bool frame_submit(TdGpu *gpu, TdError *error) {
     Device *device = device_of(gpu);
-    if (!usable(device, error))
+    if (!gpu_usable(&device->base, error))
         return false;
     WindowImage *shown = device->swapchain.current;
     if (shown)
@@ -177,7 +110,7 @@ bool frame_submit(TdGpu *gpu, TdError *error) {
 
 bool frame_wait(TdGpu *gpu, TdError *error) {
     Device *device = device_of(gpu);
-    if (!usable(device, error))
+    if (!gpu_usable(&device->base, error))
         return false;
     pass_end_rendering(device);
     if (!send(device, NULL, error))
@@ -191,19 +124,18 @@ bool frame_wait(TdGpu *gpu, TdError *error) {
 }
 
 bool frames_open(Device *device, TdError *error) {
-    for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+    for (size_t i = 0; i < GPU_FRAMES_IN_FLIGHT; i++)
         if (!create_frame(device, &device->frames[i], error))
             return false;
     return begin_frame(device, device->frames, error);
 }
 
 void frames_close(Device *device) {
-    for (Frame *frame = device->frames; frame < device->frames + FRAMES_IN_FLIGHT; frame++) {
+    for (Frame *frame = device->frames; frame < device->frames + GPU_FRAMES_IN_FLIGHT; frame++) {
         device->vk.DestroyCommandPool(device->handle, frame->pool, NULL);
         device->vk.DestroyFence(device->handle, frame->done, NULL);
         device->vk.DestroySemaphore(device->handle, frame->acquired, NULL);
         device->vk.DestroyQueryPool(device->handle, frame->times, NULL);
-        destroy_retired(frame);
-        drop_stream(frame);
+        gpu_frame_close(&frame->base);
     }
 }

@@ -43,7 +43,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     (void)type;
     Device *device = user;
     atomic_fetch_add(&device->validation_messages, 1);
-    td_log(&device->log, TD_LOG_ERROR, "vulkan: %s", data->pMessage);
+    td_log(&device->base.log, TD_LOG_ERROR, "vulkan: %s", data->pMessage);
     return VK_FALSE;
 }
 
@@ -87,7 +87,7 @@ static bool create_instance(Device *device, const TdNativeWindow *window, TdErro
     VkValidationFeaturesEXT features = {VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, &messenger,
                                         .enabledValidationFeatureCount = 1,
                                         .pEnabledValidationFeatures = &hazards};
-    if (device->gpu.is_validating) {
+    if (device->base.gpu.is_validating) {
         info.pNext = &features;
         info.enabledLayerCount = 1;
         extensions[info.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
@@ -104,7 +104,7 @@ static bool create_instance(Device *device, const TdNativeWindow *window, TdErro
 #define LOAD(name) vk->name = (PFN_vk##name)vk->GetInstanceProcAddr(instance, "vk" #name);
     EACH_INSTANCE_FUNCTION(LOAD)
 #undef LOAD
-    return !device->gpu.is_validating ||
+    return !device->base.gpu.is_validating ||
            check(device,
                  vk->CreateDebugUtilsMessengerEXT(instance, &messenger, NULL, &device->messenger),
                  "listen to the validation layers", error);
@@ -132,8 +132,6 @@ static VkResult create_surface(Device *device, const TdNativeWindow *window) {
 }
 
 bool instance_open(Device *device, const TdNativeWindow *window, TdError *error) {
-    const char *validate = getenv("TANDEM_GPU_VALIDATE");
-    device->gpu.is_validating = validate && *validate && strcmp(validate, "0") != 0;
     return open_loader(device, error) && create_instance(device, window, error) &&
            (!window || check(device, create_surface(device, window), "draw in the window", error));
 }

@@ -1,56 +1,5 @@
-// Pipelines, and the one set of bindings and samplers that they all share.
+// Pipelines.
 #include "plugins/vulkan/device.h"
-
-VkDescriptorType binding_type(uint32_t binding) {
-    return binding < FIRST_STORAGE_BINDING   ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-           : binding < FIRST_UNIFORM_BINDING ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
-                                             : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-}
-
-static VkResult create_sampler(Device *device, uint32_t sampling) {
-    bool nearest = sampling & TD_GPU_NEAREST;
-    VkSamplerAddressMode edge = sampling & TD_GPU_REPEAT ? VK_SAMPLER_ADDRESS_MODE_REPEAT
-                                                         : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-    VkSamplerCreateInfo info = {
-        VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-        .magFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-        .minFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-        .mipmapMode = nearest ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
-        .addressModeU = edge,
-        .addressModeV = edge,
-        .addressModeW = edge,
-        .compareEnable = (sampling & TD_GPU_COMPARE) != 0,
-        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
-        .maxLod = sampling & SAMPLE_MIPMAPS ? VK_LOD_CLAMP_NONE : 0,
-    };
-    return device->vk.CreateSampler(device->handle, &info, NULL, &device->samplers[sampling]);
-}
-
-bool bindings_open(Device *device, TdError *error) {
-    VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
-    for (uint32_t i = 0; i < BINDING_COUNT; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){
-            i, binding_type(i), 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT};
-    VkDescriptorSetLayoutCreateInfo set = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL,
-        VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR, BINDING_COUNT, bindings};
-    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = 1, .pSetLayouts = &device->bindings};
-    VkDevice handle = device->handle;
-    VkResult result = device->vk.CreateDescriptorSetLayout(handle, &set, NULL, &device->bindings);
-    result =
-        result ? result : device->vk.CreatePipelineLayout(handle, &layout, NULL, &device->layout);
-    for (uint32_t i = 0; i < SAMPLER_COUNT && !result; i++)
-        result = create_sampler(device, i);
-    return check(device, result, "prepare for shaders", error);
-}
-
-void bindings_close(Device *device) {
-    for (size_t i = 0; i < SAMPLER_COUNT; i++)
-        device->vk.DestroySampler(device->handle, device->samplers[i], NULL);
-    device->vk.DestroyPipelineLayout(device->handle, device->layout, NULL);
-    device->vk.DestroyDescriptorSetLayout(device->handle, device->bindings, NULL);
-}
 
 typedef struct VertexInput {
     VkPipelineVertexInputStateCreateInfo info;
@@ -66,6 +15,15 @@ static void describe_input(const TdGpuPipelineDef *def, VertexInput *input) {
         [TD_GPU_FLOAT4] = VK_FORMAT_R32G32B32A32_SFLOAT,
         [TD_GPU_UNORM8X4] = VK_FORMAT_R8G8B8A8_UNORM,
         [TD_GPU_UNORM16X4] = VK_FORMAT_R16G16B16A16_UNORM,
+        [TD_GPU_UNORM16X2] = VK_FORMAT_R16G16_UNORM,
+        [TD_GPU_SNORM8X4] = VK_FORMAT_R8G8B8A8_SNORM,
+        [TD_GPU_SNORM16X2] = VK_FORMAT_R16G16_SNORM,
+        [TD_GPU_SNORM16X4] = VK_FORMAT_R16G16B16A16_SNORM,
+        [TD_GPU_HALF2] = VK_FORMAT_R16G16_SFLOAT,
+        [TD_GPU_HALF4] = VK_FORMAT_R16G16B16A16_SFLOAT,
+        [TD_GPU_UINT8X4] = VK_FORMAT_R8G8B8A8_UINT,
+        [TD_GPU_UINT16X4] = VK_FORMAT_R16G16B16A16_UINT,
+        [TD_GPU_UINT32] = VK_FORMAT_R32_UINT,
     };
     input->info = (VkPipelineVertexInputStateCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -87,22 +45,37 @@ static void describe_input(const TdGpuPipelineDef *def, VertexInput *input) {
 }
 
 static VkPipelineColorBlendAttachmentState describe_blend(TdGpuBlend blend) {
+    bool adds = blend == TD_GPU_BLEND_ADD;
+    VkBlendFactor kept = adds ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
     return (VkPipelineColorBlendAttachmentState){
         .blendEnable = blend != TD_GPU_BLEND_NONE,
         .srcColorBlendFactor =
             blend == TD_GPU_BLEND_STRAIGHT ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
-        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .dstColorBlendFactor = kept,
+        .srcAlphaBlendFactor = adds ? VK_BLEND_FACTOR_ZERO : VK_BLEND_FACTOR_ONE,
+        .dstAlphaBlendFactor = kept,
         .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
                           VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT,
     };
 }
 
-static VkResult link_stages(Device *device, const TdGpuPipelineDef *def,
-                            const VkPipelineShaderStageCreateInfo *stages, VkPipeline *pipeline) {
+static VkPipelineRasterizationStateCreateInfo describe_raster(const TdGpuPipelineDef *def) {
     static const VkCullModeFlags culls[] = {
         [TD_GPU_CULL_BACK] = VK_CULL_MODE_BACK_BIT, [TD_GPU_CULL_FRONT] = VK_CULL_MODE_FRONT_BIT};
+    return (VkPipelineRasterizationStateCreateInfo){
+        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .depthClampEnable = def->clamp_depth,
+        .cullMode = culls[def->cull],
+        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .depthBiasEnable = def->depth_bias || def->slope_bias != 0,
+        .depthBiasConstantFactor = (float)def->depth_bias,
+        .depthBiasSlopeFactor = def->slope_bias,
+        .lineWidth = 1,
+    };
+}
+
+static VkResult link_stages(Device *device, const TdGpuPipelineDef *def,
+                            const VkPipelineShaderStageCreateInfo *stages, VkPipeline *pipeline) {
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     VertexInput input;
     describe_input(def, &input);
@@ -118,17 +91,17 @@ static VkResult link_stages(Device *device, const TdGpuPipelineDef *def,
     VkPipelineViewportStateCreateInfo viewport = {
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1,
         .scissorCount = 1};
-    VkPipelineRasterizationStateCreateInfo raster = {
-        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .cullMode = culls[def->cull],
-        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE, .lineWidth = 1};
+    VkPipelineRasterizationStateCreateInfo raster = describe_raster(def);
     VkPipelineMultisampleStateCreateInfo samples = {
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+        .rasterizationSamples = def->samples > 1 ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT,
+        .alphaToCoverageEnable = def->alpha_to_coverage};
     VkPipelineDepthStencilStateCreateInfo depth = {
         VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = def->depth >= TD_GPU_DEPTH_TEST,
         .depthWriteEnable = def->depth == TD_GPU_DEPTH_WRITE,
-        .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
+        .depthCompareOp =
+            def->reversed_depth ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL};
     VkPipelineColorBlendStateCreateInfo blends = {
         VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = def->color != 0, .pAttachments = &blend};
@@ -175,37 +148,27 @@ static VkResult build(Device *device, const TdGpuPipelineDef *def, VkPipeline *p
     return result;
 }
 
-static void destroy_now(Object *object) {
+static void destroy_now(GpuObject *object) {
     TdGpuPipeline *pipeline = (TdGpuPipeline *)object;
-    object->device->vk.DestroyPipeline(object->device->handle, pipeline->handle, NULL);
+    Device *device = device_of(object->gpu);
+    device->vk.DestroyPipeline(device->handle, pipeline->handle, NULL);
     TD_DELETE(NULL, pipeline);
 }
 
 const TdGpuPipeline *pipeline_create(TdGpu *gpu, const TdGpuPipelineDef *def, TdError *error) {
     Device *device = device_of(gpu);
-    if (!usable(device, error))
+    if (!gpu_usable(&device->base, error) || !gpu_check_pipeline(def, error))
         return NULL;
-    if (!def->vertex.spirv || (def->color && !def->fragment.spirv)) {
-        (void)td_fail(error, "a pipeline needs a vertex shader, and a fragment shader for colour");
-        return NULL;
-    }
     TdGpuPipeline *pipeline = TD_NEW(NULL, TdGpuPipeline);
     if (!pipeline) {
         (void)td_fail_memory(error);
         return NULL;
     }
-    pipeline->object = (Object){NULL, device, destroy_now};
+    pipeline->base = gpu_pipeline_of(def, (GpuObject){NULL, gpu, destroy_now});
     if (!check(device, build(device, def, &pipeline->handle), "compile shaders", error)) {
-        destroy_now(&pipeline->object);
+        destroy_now(&pipeline->base.object);
         return NULL;
     }
-    device->statistics.objects++;
+    device->base.statistics.objects++;
     return pipeline;
-}
-
-void pipeline_destroy(TdGpu *gpu, const TdGpuPipeline *pipeline) {
-    if (!pipeline)
-        return;
-    device_of(gpu)->statistics.objects--;
-    frame_retire((Object *)&pipeline->object);
 }

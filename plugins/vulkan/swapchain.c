@@ -87,8 +87,10 @@ static bool rebuild(Device *device, TdError *error) {
     TdGpuTexture def = {
         choose_format(device),
         clamp(swapchain->width, can.minImageExtent.width, can.maxImageExtent.width),
-        clamp(swapchain->height, can.minImageExtent.height, can.maxImageExtent.height), .levels = 1,
-        .is_target = true};
+        clamp(swapchain->height, can.minImageExtent.height, can.maxImageExtent.height),
+        .levels = 1,
+        .is_target = true,
+        .samples = 1};
     if (!def.width || !def.height)
         return true;
     if (!check(device, device->vk.DeviceWaitIdle(device->handle), "resize the window", error))
@@ -143,10 +145,10 @@ bool swapchain_acquire(TdGpu *gpu, uint32_t width, uint32_t height, bool vsync,
     Device *device = device_of(gpu);
     Swapchain *swapchain = &device->swapchain;
     *target = NULL;
-    if (!usable(device, error))
+    if (!gpu_usable(&device->base, error))
         return false;
     if (!swapchain->surface)
-        return td_fail(error, "the graphics device was opened without a window");
+        return td_fail(error, GPU_NO_WINDOW);
     if (!width || !height)
         return true;
     swapchain->stale |=

@@ -5,17 +5,21 @@
 
 VkFormat texture_format(TdGpuFormat format) {
     static const VkFormat formats[] = {
-        [TD_GPU_BGRA8] = VK_FORMAT_B8G8R8A8_UNORM,        [TD_GPU_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
-        [TD_GPU_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,    [TD_GPU_R8] = VK_FORMAT_R8_UNORM,
-        [TD_GPU_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT, [TD_GPU_DEPTH32F] = VK_FORMAT_D32_SFLOAT,
+        [TD_GPU_BGRA8] = VK_FORMAT_B8G8R8A8_UNORM,
+        [TD_GPU_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
+        [TD_GPU_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
+        [TD_GPU_R8] = VK_FORMAT_R8_UNORM,
+        [TD_GPU_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
+        [TD_GPU_RG11B10F] = VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+        [TD_GPU_DEPTH32F] = VK_FORMAT_D32_SFLOAT,
     };
     return (size_t)format < TD_COUNT(formats) ? formats[format] : VK_FORMAT_UNDEFINED;
 }
 
 static VkImageSubresourceRange all_of(const Texture *texture) {
-    bool depth = texture->def.format == TD_GPU_DEPTH32F;
+    bool depth = gpu_is_depth(&texture->def);
     return (VkImageSubresourceRange){depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
-                                     0, texture->def.levels, 0, 1};
+                                     0, texture->def.levels, 0, gpu_faces(&texture->def)};
 }
 
 typedef struct Use {
@@ -68,50 +72,42 @@ void texture_transition(Device *device, Texture *texture, VkImageLayout layout) 
 
 bool texture_make_view(Device *device, Texture *texture, TdError *error) {
     VkImageViewCreateInfo info = {
-        VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = texture->image,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,        .format = texture_format(texture->def.format),
+        VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = texture->image,
+        .viewType = texture->def.is_cube ? VK_IMAGE_VIEW_TYPE_CUBE : VK_IMAGE_VIEW_TYPE_2D,
+        .format = texture_format(texture->def.format),
         .subresourceRange = all_of(texture),
     };
     return check(device, device->vk.CreateImageView(device->handle, &info, NULL, &texture->view),
                  "create a texture", error);
 }
 
-static void destroy_now(Object *object) {
+static void destroy_now(GpuObject *object) {
     Texture *texture = (Texture *)object;
-    Device *device = object->device;
+    Device *device = device_of(object->gpu);
     device->vk.DestroyImageView(device->handle, texture->view, NULL);
     device->vk.DestroyImage(device->handle, texture->image, NULL);
-    memory_free(device, &texture->allocation);
+    gpu_pool_free(&device->base, &texture->allocation);
     TD_DELETE(NULL, texture);
-}
-
-static bool check_def(const TdGpu *gpu, const TdGpuTexture *def, TdError *error) {
-    uint32_t side = def->width > def->height ? def->width : def->height;
-    if (!def->width || !def->height || side > gpu->most_texture_size)
-        return td_fail(error, "cannot make a texture of %ux%u: %s takes sides from 1 to %u",
-                       def->width, def->height, gpu->name, gpu->most_texture_size);
-    if (def->levels > 1 && (def->is_target || def->levels > 32 || !(side >> (def->levels - 1))))
-        return td_fail(error, "a %s of %ux%u cannot have %u levels",
-                       def->is_target ? "target" : "texture", def->width, def->height, def->levels);
-    return texture_format(def->format) || td_fail(error, "a texture needs a format");
 }
 
 static bool build(Device *device, Texture *texture, TdError *error) {
     const TdGpuTexture *def = &texture->def;
     VkImageCreateInfo info = {
         VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = def->is_cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = texture_format(def->format),
         .extent = {def->width, def->height, 1},
         .mipLevels = def->levels,
-        .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .arrayLayers = gpu_faces(def),
+        .samples = (VkSampleCountFlagBits)def->samples,
         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
     if (def->is_target)
-        info.usage |= def->format == TD_GPU_DEPTH32F ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
-                                                     : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+        info.usage |= gpu_is_depth(def) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                        : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     if (!check(device, device->vk.CreateImage(device->handle, &info, NULL, &texture->image),
                "create a texture", error))
         return false;
@@ -120,70 +116,54 @@ static bool build(Device *device, Texture *texture, TdError *error) {
     return memory_allocate(device, &needs, MEMORY_IMAGE, &texture->allocation, error) &&
            check(device,
                  device->vk.BindImageMemory(device->handle, texture->image,
-                                            texture->allocation.memory, texture->allocation.offset),
+                                            texture->allocation.block->memory,
+                                            texture->allocation.offset),
                  "create a texture", error) &&
            texture_make_view(device, texture, error);
 }
 
 const TdGpuTexture *texture_create(TdGpu *gpu, const TdGpuTexture *def, TdError *error) {
     Device *device = device_of(gpu);
-    if (!usable(device, error) || !check_def(gpu, def, error))
+    TdGpuTexture full = *def;
+    if (!gpu_usable(&device->base, error) || !gpu_check_texture(gpu, &full, error))
         return NULL;
     Texture *texture = TD_NEW(NULL, Texture);
     if (!texture) {
         (void)td_fail_memory(error);
         return NULL;
     }
-    *texture = (Texture){{NULL, device, destroy_now}, *def, .blank = def->is_target};
-    texture->def.levels = def->levels ? def->levels : 1;
+    *texture = (Texture){{NULL, gpu, destroy_now}, full, .blank = def->is_target};
     if (!build(device, texture, error)) {
         destroy_now(&texture->object);
         return NULL;
     }
-    device->statistics.objects++;
+    device->base.statistics.objects++;
     return &texture->def;
 }
 
 void texture_destroy(TdGpu *gpu, const TdGpuTexture *handle) {
-    if (!handle)
-        return;
-    device_of(gpu)->statistics.objects--;
-    frame_retire(&texture_of(handle)->object);
-}
-
-static int32_t side_at(uint32_t side, uint32_t level) {
-    return side >> level ? (int32_t)(side >> level) : 1;
+    (void)gpu;
+    gpu_destroy((const GpuObject *)texture_of(handle));
 }
 
 static VkBufferImageCopy region_of(const Texture *texture, uint32_t level, TdRect area) {
     return (VkBufferImageCopy){
-        .imageSubresource = {all_of(texture).aspectMask, level, 0, 1},
+        .imageSubresource = {all_of(texture).aspectMask, level, 0, gpu_faces(&texture->def)},
         .imageOffset = {area.x, area.y, 0},
         .imageExtent = {(uint32_t)area.width, (uint32_t)area.height, 1},
     };
-}
-
-static bool check_area(const TdGpuTexture *texture, uint32_t level, TdRect *area, TdError *error) {
-    if (level >= texture->levels)
-        return td_fail(error, "the texture has no level %u", level);
-    int32_t width = side_at(texture->width, level), height = side_at(texture->height, level);
-    if (td_rect_is_zero(*area))
-        *area = (TdRect){0, 0, width, height};
-    return (area->x >= 0 && area->y >= 0 && area->width > 0 && area->height > 0 &&
-            area->width <= width - area->x && area->height <= height - area->y) ||
-           td_fail(error, "%dx%d texels at %d, %d are not within the texture's %dx%d", area->width,
-                   area->height, area->x, area->y, width, height);
 }
 
 void *texture_write(TdGpu *gpu, const TdGpuTexture *handle, uint32_t level, TdRect area,
                     TdError *error) {
     Device *device = device_of(gpu);
     Texture *texture = texture_of(handle);
-    if (!check_area(handle, level, &area, error))
+    if (!gpu_check_write(handle, level, &area, error))
         return NULL;
     TdGpuRange from;
-    size_t size = (size_t)area.width * (size_t)area.height * td_gpu_texel_size(handle->format);
-    void *texels = frame_stream(gpu, size, &from, error);
+    size_t size = (size_t)area.width * (size_t)area.height * gpu_faces(handle) *
+                  td_gpu_texel_size(handle->format);
+    void *texels = gpu_stream(gpu, size, &from, error);
     if (!texels)
         return NULL;
     VkBufferImageCopy region = region_of(texture, level, area);
@@ -198,8 +178,9 @@ bool texture_read(TdGpu *gpu, const TdGpuTexture *handle, void *texels, TdError 
     Device *device = device_of(gpu);
     Texture *texture = texture_of(handle);
     size_t size = (size_t)handle->width * handle->height * td_gpu_texel_size(handle->format);
-    TdGpuBuffer *buffer =
-        usable(device, error) ? buffer_make(device, size, MEMORY_READBACK, error) : NULL;
+    if (!gpu_usable(&device->base, error) || !gpu_check_read(handle, error))
+        return false;
+    TdGpuBuffer *buffer = buffer_make(device, size, MEMORY_READBACK, error);
     if (!buffer)
         return false;
     VkBufferImageCopy region = region_of(texture, 0, td_gpu_texture_rect(handle));
@@ -212,10 +193,10 @@ bool texture_read(TdGpu *gpu, const TdGpuTexture *handle, void *texels, TdError 
     device->vk.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                                   VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
     if (!frame_wait(gpu, error)) {
-        frame_retire(&buffer->object);
+        gpu_retire(&buffer->base.object);
         return false;
     }
-    memcpy(texels, buffer->allocation.mapped, size);
-    buffer->object.destroy(&buffer->object);
+    memcpy(texels, buffer->base.mapped, size);
+    buffer->base.object.destroy(&buffer->base.object);
     return true;
 }

@@ -5,7 +5,10 @@ function FreeKick:start()
   state.goals = 0
   self.spot, self.marks = { self.entity:position() }, {}
   for i = 1, 24 do
-    self.marks[i] = scene.spawn({ sprite = { size = { 0.07, 0.07 }, color = { 1, 1, 1, 0.7 } } })
+    self.marks[i] = scene.spawn({
+      model = { shape = "sphere", size = { 0.07, 0.07, 0.07 }, cast_shadows = false },
+      material = { unlit = true, color = { 1, 1, 1, 0.7 } },
+    })
   end
   self:keep_kicking()
 end

@@ -19,6 +19,7 @@ function Pyramid:build()
       local position = { x + (i - across / 2) * size * 1.04, y + (row - 0.5) * size, z }
       table.insert(self.crates, scene.spawn({
         transform = { position = position },
+        model = { size = { size, size, size }, color = { 0.85, 0.5 + math.random() / 6, 0.3 } },
         body = { mass = 2 },
         collider = { size = { size, size, size } },
       }))

@@ -1,57 +1,10 @@
 #include "resources/assets/files.h"
 
+#include "resources/assets/pack.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static bool is_separator(char c) {
-    return c == '/' || c == '\\';
-}
-
-static bool is_letter(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-static bool check_characters(const char *path, TdError *error) {
-    size_t length = strlen(path);
-    if (length >= TD_PROJECT_PATH_SIZE)
-        return td_fail(error, "the path \"%.40s...\" is longer than %d bytes", path,
-                       TD_PROJECT_PATH_SIZE - 1);
-    if (is_separator(path[0]) || (is_letter(path[0]) && path[1] == ':'))
-        return td_fail(error, "\"%s\" is an absolute path; give it from the project's folder",
-                       path);
-    for (size_t i = 0; i < length; i++) {
-        if ((unsigned char)path[i] < ' ')
-            return td_fail(error, "the path \"%.*s\" goes on with a control character (code %d)",
-                           (int)i, path, path[i]);
-    }
-    return true;
-}
-
-bool td_project_path_tidy(const char *path, char tidy[TD_PROJECT_PATH_SIZE], TdError *error) {
-    if (!check_characters(path, error))
-        return false;
-    size_t used = 0;
-    for (const char *at = path; *at; at += is_separator(*at)) {
-        size_t length = strcspn(at, "/\\");
-        if (length == 2 && at[0] == '.' && at[1] == '.') {
-            if (!used)
-                return td_fail(error, "\"%s\" leads out of the project; copy the file into it",
-                               path);
-            while (used && tidy[--used] != '/') {
-            }
-        } else if (length > 1 || (length == 1 && at[0] != '.')) {
-            if (used)
-                tidy[used++] = '/';
-            memcpy(tidy + used, at, length);
-            used += length;
-        }
-        at += length;
-    }
-    tidy[used] = 0;
-    return used || td_fail(error, "the path \"%s\" names no file", path);
-}
 
 bool td_path_join(const char *folder, const char *path, char joined[TD_PATH_SIZE]) {
     return snprintf(joined, TD_PATH_SIZE, "%s/%s", folder, path) < TD_PATH_SIZE;
@@ -62,7 +15,8 @@ bool td_path_join(const char *folder, const char *path, char joined[TD_PATH_SIZE
 typedef enum Match {
     MATCH_NONE,
     MATCH_NEAR,
-    MATCH_CASE, // only the case differs
+    MATCH_CASE,    // only the case differs
+    MATCH_UNKNOWN, // a folder on the way cannot be listed
     MATCH_EXACT
 } Match;
 
@@ -106,7 +60,7 @@ static Match find_spelling(const char *root, const char *path, char real[TD_PATH
         NameSearch search = {.suggestion.wanted = name};
         TdError ignored;
         if (!td_folder_list(real, consider_name, &search, &ignored))
-            return MATCH_NONE;
+            return worst == MATCH_EXACT ? MATCH_UNKNOWN : MATCH_NONE;
         used += (size_t)snprintf(real + used, TD_PATH_SIZE - used, "/%s", search.best);
         if (used >= TD_PATH_SIZE)
             return MATCH_NONE;
@@ -121,7 +75,8 @@ static bool check_spelling(const char *root, const char *path, bool exists, TdEr
     if (match == MATCH_CASE)
         return td_fail(error, "\"%s\" is spelt \"%s\" on disk; the case of a path must match", path,
                        real + strlen(root) + 1);
-    if (exists)
+    // Windows also opens a file by other names: "É" for "é", "a.png." and "LONGNA~1.PNG".
+    if (exists && match >= MATCH_UNKNOWN)
         return true;
     if (match == MATCH_NEAR)
         return td_fail(error, "the project has no file \"%s\" (did you mean \"%s\"?)", path,
@@ -135,7 +90,7 @@ static bool case_may_differ(const char *root, const char *path) {
     if (!td_path_join(root, path, swapped))
         return true;
     for (char *at = swapped + strlen(root); *at; at++) {
-        if (is_letter(*at))
+        if ((*at >= 'a' && *at <= 'z') || (*at >= 'A' && *at <= 'Z'))
             *at = (char)(*at ^ ('a' ^ 'A'));
     }
     return td_file_info(swapped).kind != TD_FILE_MISSING;
@@ -201,32 +156,46 @@ static bool holds(const char *folder, const char *name) {
     return td_path_join(folder, name, path) && td_file_info(path).kind != TD_FILE_MISSING;
 }
 
-// A link to a folder is not followed, since it may lead in a circle.
-static bool is_content_folder(const char *full) {
+typedef struct Walk {
+    const char *root;
+    bool follows_links;
+    TdArena *arena;
+    TdValue *paths;
+    const char *open[TD_PROJECT_MOST_FOLDER_DEPTH + 2]; // the resolved folders being listed
+} Walk;
+
+// A link is never followed out of the project, nor in a circle.
+static bool enter_folder(Walk *walk, const char *full, int depth) {
     char resolved[TD_PATH_SIZE];
-    TdError ignored;
-    return !holds(full, "CMakeCache.txt") && !holds(full, "project.json") &&
-           td_path_resolve(full, resolved, &ignored) && !strcmp(resolved, full);
+    if (holds(full, "CMakeCache.txt") || holds(full, "project.json") || holds(full, TD_PACK_FILE) ||
+        !td_path_resolve(full, resolved, &(TdError){0}))
+        return false;
+    if (!walk->follows_links)
+        return !strcmp(resolved, full);
+    for (int i = 0; i < depth; i++)
+        if (!strcmp(walk->open[i], resolved))
+            return false;
+    walk->open[depth] = td_arena_format(walk->arena, "%s", resolved);
+    return walk->open[depth] && is_inside(walk->root, full);
 }
 
-static bool list_folder(const char *root, const char *prefix, int depth, TdArena *arena,
-                        TdValue *paths, TdError *error) {
+static bool list_folder(Walk *walk, const char *prefix, int depth, TdError *error) {
     char full[TD_PATH_SIZE];
-    if (depth > TD_PROJECT_MOST_FOLDER_DEPTH || !td_path_join(root, prefix, full))
+    if (depth > TD_PROJECT_MOST_FOLDER_DEPTH || !td_path_join(walk->root, prefix, full))
         return td_fail_at(error, prefix, 0, "folders are nested more than %d deep",
                           TD_PROJECT_MOST_FOLDER_DEPTH);
-    Listing listing = {arena, prefix, td_list()};
+    Listing listing = {walk->arena, prefix, td_list()};
     if (!td_folder_list(full, note_entry, &listing, error))
         return false;
     for (uint32_t i = 0; i < listing.entries.count; i++) {
         const TdValue *entry = &listing.entries.items[i];
-        if (!td_path_join(root, entry->text, full))
+        if (!td_path_join(walk->root, entry->text, full))
             continue;
         if (td_file_info(full).kind != TD_FILE_FOLDER) {
-            td_value_add(arena, paths, NULL, *entry);
-        } else if (is_content_folder(full)) {
-            const char *inner = td_arena_format(arena, "%s/", entry->text);
-            if (inner && !list_folder(root, inner, depth + 1, arena, paths, error))
+            td_value_add(walk->arena, walk->paths, NULL, *entry);
+        } else if (enter_folder(walk, full, depth + 1)) {
+            const char *inner = td_arena_format(walk->arena, "%s/", entry->text);
+            if (inner && !list_folder(walk, inner, depth + 1, error))
                 return false;
         }
     }
@@ -237,11 +206,21 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const TdValue *)a)->text, ((const TdValue *)b)->text);
 }
 
-bool td_project_file_list(const char *root, TdArena *arena, TdValue *paths, TdError *error) {
+static bool list_sorted(Walk *walk, TdError *error) {
+    TdValue *paths = walk->paths;
     *paths = td_list();
-    if (*root && !list_folder(root, "", 0, arena, paths, error))
+    walk->open[0] = walk->root;
+    if (*walk->root && !list_folder(walk, "", 0, error))
         return false;
     if (paths->count)
         qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
-    return !arena->failed || td_fail_memory(error);
+    return !walk->arena->failed || td_fail_memory(error);
+}
+
+bool td_project_file_list(const char *root, TdArena *arena, TdValue *paths, TdError *error) {
+    return list_sorted(&(Walk){root, false, arena, paths}, error);
+}
+
+bool td_project_file_list_linked(const char *root, TdArena *arena, TdValue *paths, TdError *error) {
+    return list_sorted(&(Walk){root, true, arena, paths}, error);
 }

@@ -3,16 +3,12 @@
 #pragma once
 
 #include "runtime/base/file.h"
-#include "runtime/base/name.h"
+#include "runtime/base/project_path.h"
 #include "runtime/base/value.h"
 
 enum {
-    TD_PROJECT_PATH_SIZE = TD_NAME_MOST_BYTES,
     TD_PROJECT_MOST_FOLDER_DEPTH = 64
 };
-
-// Turns back slashes into "/" and takes out "." and "..". The error has no place.
-bool td_project_path_tidy(const char *path, char tidy[TD_PROJECT_PATH_SIZE], TdError *error);
 
 // Writes "folder/path". False when that is too long.
 bool td_path_join(const char *folder, const char *path, char joined[TD_PATH_SIZE]);
@@ -27,3 +23,6 @@ bool td_project_file_read(const char *root, const char *path, size_t limit, TdBu
 
 // See td_assets_list.
 bool td_project_file_list(const char *root, TdArena *arena, TdValue *paths, TdError *error);
+
+// The same with the files' other names, through links to folders of the project.
+bool td_project_file_list_linked(const char *root, TdArena *arena, TdValue *paths, TdError *error);

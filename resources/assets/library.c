@@ -44,10 +44,14 @@ TdAssets *td_assets_create(const TdAssetsDef *def, TdAssets *base, TdError *erro
     }
     assets->def = *def;
     bool ok = join_store(assets, base) || td_fail_memory(error);
-    if (base)
+    if (base) {
         memcpy(assets->root, base->root, sizeof assets->root);
-    else if (ok && def->folder && *def->folder)
-        ok = td_path_resolve(def->folder, assets->root, error);
+        assets->pack = td_pack_retain(base->pack);
+    } else if (ok && def->folder && *def->folder) {
+        ok = td_path_resolve(def->folder, assets->root, error) &&
+             (td_file_info(assets->root).kind != TD_FILE_REGULAR ||
+              (assets->pack = td_pack_open(assets->root, error)));
+    }
     if (ok)
         return assets;
     td_assets_destroy(assets);
@@ -249,6 +253,7 @@ void td_assets_destroy(TdAssets *assets) {
     if (assets->store)
         leave_store(assets);
     td_slots_free(assets);
+    td_pack_release(assets->pack);
     td_map_free(&assets->changes, NULL);
     td_map_free(&assets->warned, NULL);
     td_map_free(&assets->aliases, NULL);
@@ -258,7 +263,21 @@ void td_assets_destroy(TdAssets *assets) {
 }
 
 bool td_assets_list(TdAssets *assets, TdArena *arena, TdValue *paths, TdError *error) {
-    return td_project_file_list(assets->root, arena, paths, error);
+    return assets->pack ? td_pack_list(assets->pack, arena, paths, error)
+                        : td_project_file_list(assets->root, arena, paths, error);
+}
+
+bool td_assets_has_cooked_from(TdAssets *assets, TdAssetId file) {
+    bool found = false;
+    td_store_lock(assets->store);
+    for (uint32_t i = 0; !found && i < assets->slots.count; i++) {
+        const TdAssetSlot *slot = assets->slots.items[i];
+        const TdAsset *asset = slot->asset;
+        found = slot->type && slot->type->cook &&
+                (slot->queued || (asset && td_map_find(&asset->inputs, file)));
+    }
+    td_store_unlock(assets->store);
+    return found;
 }
 
 TdAssetStats td_assets_stats(TdAssets *assets) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "resources/assets/files.h"
+#include "resources/assets/pack.h"
 #include "resources/assets/store.h"
 #include "runtime/base/jobs.h"
 
@@ -40,7 +41,7 @@ typedef struct TdAssetChange {
 } TdAssetChange;
 
 typedef struct TdAssetsDef {
-    const char *folder; // NULL or "" for none
+    const char *folder; // or a pack; NULL or "" for none
     TdNames *names;
     TdJobs *jobs;
     const TdLog *log;
@@ -51,6 +52,7 @@ typedef struct TdAssetsDef {
 struct TdAssets {
     TdAssetsDef def;
     char root[TD_PATH_SIZE];
+    TdPack *pack; // the files, if `root` is one
     TdAssetStore *store;
     TD_ARRAY_OF(const TdAssetTypeDecl *) types;
     TdMap changes; // by id: a TdAssetChange
@@ -62,6 +64,8 @@ struct TdAssets {
     TD_ARRAY_OF(TdAssetSlot *) slots;
     TdMap warned; // a set of ids, under the lock
     atomic_bool closing;
+    atomic_bool has_cooked;
+    atomic_uint deferrals; // how often td_assets_try_acquire has said that an asset is pending
 };
 
 // The input of every asset that asked for another by name: aliases decide what it got.
@@ -79,6 +83,9 @@ void td_assets_destroy(TdAssets *assets);
 
 // The stamp that this library gives a file.
 uint64_t td_assets_stamp(const TdAssets *assets, TdAssetId id);
+
+// Whether this file went into a cooked asset that the library has loaded, or one is being cooked.
+bool td_assets_has_cooked_from(TdAssets *assets, TdAssetId file);
 
 // Under the lock: the slot's asset, which is another revision's if that one fits, or else new.
 TdAsset *td_slot_asset(TdAssetSlot *slot);

@@ -1,40 +1,55 @@
 // Running loaders: on the caller's thread or in the background, with their dependencies.
-#include "resources/assets/slots.h"
+#include "resources/assets/loading.h"
 
+#include "resources/assets/clock.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
 
-// A loader's call in progress. It sees only the first member.
-typedef struct Loading {
-    TdAssetLoad load;
-    TdAsset *asset;
-    int depth;
-    TdAssetContent content;
-    TdMap inputs;
-} Loading;
+TdLoading td_loading_begin(TdAssetSlot *slot, TdAsset *asset, int depth) {
+    TdAssets *assets = slot->assets;
+    return (TdLoading){.load = {.assets = assets,
+                                .path = slot->path,
+                                .names = assets->def.names,
+                                .log = assets->def.log,
+                                .registry = assets->def.registry},
+                       .asset = asset,
+                       .depth = depth};
+}
 
-static bool note_input(Loading *loading, TdAssetId id, TdError *error) {
+bool td_loading_note(TdLoading *loading, TdAssetId id, bool is_read, TdError *error) {
     TdMapEntry *entry = td_map_put(&loading->inputs, NULL, id);
-    if (!entry)
+    if (!entry || (is_read && !td_map_put(&loading->read, NULL, id)))
         return td_fail_memory(error);
     entry->value = td_assets_stamp(loading->load.assets, id);
     return true;
 }
 
-static bool run_loader(TdAssetSlot *slot, Loading *loading, TdError *error) {
+bool td_loading_show(TdLoading *loading, const TdAssetSlot *slot, TdBuffer *bytes, size_t from,
+                     TdError *error) {
+    const char *text = td_buffer_text(bytes);
+    if (bytes->failed)
+        return td_fail_memory(error);
+    loading->load.bytes = (const uint8_t *)text + from;
+    loading->load.size = bytes->size - from;
+    td_error_set(error, NULL, 0, "the %s loader refused it", slot->type->name);
+    return true;
+}
+
+static bool run_loader(TdAssetSlot *slot, TdLoading *loading, TdError *error) {
     TdBuffer file = {0};
-    bool ok = note_input(loading, slot->id, error) && td_slot_read(slot, &file, error) &&
-              (!slot->type->is_text || td_text_decode(&file, slot->path, error));
-    if (ok) {
-        loading->load.bytes = (const uint8_t *)td_buffer_text(&file);
-        loading->load.size = file.size;
-        td_error_set(error, NULL, 0, "the %s loader refused it", slot->type->name);
-        ok = file.failed ? td_fail_memory(error) : slot->type->load(&loading->load, error);
-    }
+    bool ok = td_loading_note(loading, slot->id, true, error) && td_slot_read(slot, &file, error);
+    if (ok && slot->type->cook)
+        ok = td_loading_cooked(loading, slot, &file, error);
+    else if (ok)
+        ok = (!slot->type->is_text || td_text_decode(&file, slot->path, error)) &&
+             td_loading_show(loading, slot, &file, 0, error) &&
+             slot->type->load(&loading->load, error);
+    td_map_free(&loading->read, NULL);
     td_buffer_free(&file);
     loading->content.data = loading->load.data;
     loading->content.size = loading->load.data_size;
+    loading->content.prepare = loading->load.prepare;
     if (!ok)
         td_error_locate(error, slot->path, 0);
     return ok;
@@ -43,13 +58,7 @@ static bool run_loader(TdAssetSlot *slot, Loading *loading, TdError *error) {
 // Called and left with the lock held, which it gives up meanwhile.
 static bool load(TdAssetSlot *slot, TdAsset *asset, int depth, TdError *error) {
     TdAssets *assets = slot->assets;
-    Loading loading = {.load = {.assets = assets,
-                                .path = slot->path,
-                                .names = assets->def.names,
-                                .log = assets->def.log,
-                                .registry = assets->def.registry},
-                       .asset = asset,
-                       .depth = depth};
+    TdLoading loading = td_loading_begin(slot, asset, depth);
     asset->loading = true;
     td_store_unlock(assets->store);
     bool ok = run_loader(slot, &loading, error);
@@ -94,7 +103,7 @@ static bool take_or_load(TdAssetSlot *slot, TdAsset *asset, int depth, TdError *
     return td_asset_take(asset) || load(slot, asset, depth, error);
 }
 
-static TdAsset *acquire_slowly(TdAssetSlot *slot, const Loading *asker, TdError *error) {
+static TdAsset *acquire_slowly(TdAssetSlot *slot, const TdLoading *asker, TdError *error) {
     td_store_lock(slot->assets->store);
     TdAsset *asset = td_slot_asset(slot);
     bool ok = asset || td_fail_memory(error);
@@ -130,11 +139,17 @@ static bool check_no_failure(const TdAssetSlot *slot, TdError *error) {
     return !failure;
 }
 
-static TdAsset *acquire(TdAssetSlot *slot, const char *type, const Loading *asker, TdError *error) {
+static TdAsset *acquire(TdAssetSlot *slot, const char *type, const TdLoading *asker,
+                        TdError *error) {
     if (!slot || !check_loadable(slot, type, error) || (!asker && !check_no_failure(slot, error)))
         return NULL;
     TdAsset *asset = take_loaded(slot);
-    return asset ? asset : acquire_slowly(slot, asker, error);
+    if (asset)
+        return asset;
+    td_assets_stop_clock(slot->assets);
+    asset = acquire_slowly(slot, asker, error);
+    td_assets_resume_clock(slot->assets);
+    return asset;
 }
 
 TdAsset *td_assets_acquire(TdAssets *assets, TdAssetId id, const char *type, TdError *error) {
@@ -142,22 +157,29 @@ TdAsset *td_assets_acquire(TdAssets *assets, TdAssetId id, const char *type, TdE
 }
 
 void td_error_asked_by(TdError *error, const char *file, int line) {
-    if (!error->file[0])
+    if (!error->file[0] || !file) {
         td_error_locate(error, file, line);
-    else if (file && line)
+        return;
+    }
+    // The library names a loader's file, and the loader may then add the line.
+    char said[sizeof error->message];
+    (void)snprintf(said, sizeof said, " (asked for by %s)", file);
+    if (td_text_ends_with(error->message, said))
+        error->message[strlen(error->message) - strlen(said)] = 0;
+    if (line)
         td_error_append(error, " (asked for by %s:%d)", file, line);
-    else if (file)
-        td_error_append(error, " (asked for by %s)", file);
+    else
+        td_error_append(error, "%s", said);
 }
 
 // Dependencies --------------------------------------------------------------------------------
 
 // Notes the file even if it turns out to be missing: a loader may carry on without it, and must run
 // again when it appears.
-static TdAssetSlot *input_slot(Loading *loading, TdAssetId id, TdError *error) {
+static TdAssetSlot *input_slot(TdLoading *loading, TdAssetId id, bool is_read, TdError *error) {
     TdAssetSlot *slot = td_assets_slot(loading->load.assets, id, error);
-    bool ok = slot && note_input(loading, slot->id, error) &&
-              note_input(loading, TD_ALIASES_INPUT, error);
+    bool ok = slot && td_loading_note(loading, slot->id, is_read, error) &&
+              td_loading_note(loading, TD_ALIASES_INPUT, false, error);
     return ok ? slot : NULL;
 }
 
@@ -166,7 +188,7 @@ static bool check_depth(int depth, TdError *error) {
            td_fail(error, "files need each other more than %d deep", TD_ASSET_MOST_DEPTH);
 }
 
-static bool adopt(Loading *loading, TdAsset *dependency, TdError *error) {
+static bool adopt(TdLoading *loading, TdAsset *dependency, TdError *error) {
     TdAssetContent *content = &loading->content;
     if (!TD_APPEND(&content->dependencies, NULL, dependency)) {
         td_asset_release(dependency);
@@ -176,7 +198,7 @@ static bool adopt(Loading *loading, TdAsset *dependency, TdError *error) {
         content->height = dependency->content.height + 1;
     for (uint32_t i = 0; i < dependency->inputs.capacity; i++) {
         TdAssetId input = dependency->inputs.entries[i].key;
-        if (input && !note_input(loading, input, error))
+        if (input && !td_loading_note(loading, input, true, error))
             return false;
     }
     return check_depth(content->height, error);
@@ -184,10 +206,10 @@ static bool adopt(Loading *loading, TdAsset *dependency, TdError *error) {
 
 const void *td_asset_load_dependency(TdAssetLoad *load, TdAssetId id, const char *type,
                                      TdError *error) {
-    Loading *loading = (Loading *)load;
+    TdLoading *loading = (TdLoading *)load;
     if (!check_depth(loading->depth + 1, error))
         return NULL;
-    TdAsset *dependency = acquire(input_slot(loading, id, error), type, loading, error);
+    TdAsset *dependency = acquire(input_slot(loading, id, true, error), type, loading, error);
     if (dependency)
         return adopt(loading, dependency, error) ? dependency->content.data : NULL;
     if (error->file[0] && !strstr(error->message, "need each other"))
@@ -196,8 +218,13 @@ const void *td_asset_load_dependency(TdAssetLoad *load, TdAssetId id, const char
 }
 
 bool td_asset_load_file(TdAssetLoad *load, TdAssetId id, TdBuffer *out, TdError *error) {
-    TdAssetSlot *slot = input_slot((Loading *)load, id, error);
+    TdAssetSlot *slot = input_slot((TdLoading *)load, id, true, error);
     return slot && td_slot_check(slot, NULL, error) && td_slot_read(slot, out, error);
+}
+
+bool td_asset_load_find(TdAssetLoad *load, TdAssetId id, TdError *error) {
+    TdAssetSlot *slot = input_slot((TdLoading *)load, id, false, error);
+    return slot && td_slot_check(slot, NULL, error);
 }
 
 bool td_asset_load_relative(TdAssetLoad *load, const char *path, TdAssetId *id, TdError *error) {
@@ -207,6 +234,24 @@ bool td_asset_load_relative(TdAssetLoad *load, const char *path, TdAssetId *id, 
     char joined[TD_PATH_SIZE], tidy[TD_PROJECT_PATH_SIZE];
     (void)snprintf(joined, sizeof joined, "%.*s%s", folder, load->path, path);
     return td_project_path_tidy(joined, tidy, error) && td_names_add(load->names, tidy, id, error);
+}
+
+void td_assets_charge(TdAssets *assets, TdAssetId id, const void *data, size_t size,
+                      TdAsset *dependency) {
+    TdAssetStore *store = assets->store;
+    td_store_lock(store);
+    const TdMapEntry *versions = td_map_find(&store->versions, id);
+    TdAsset *asset = versions ? versions->pointer : NULL;
+    while (asset && asset->content.data != data)
+        asset = asset->next_version;
+    if (asset) {
+        asset->content.size += size;
+        store->stats.bytes += size;
+    }
+    if (dependency && !(asset && TD_APPEND(&asset->content.dependencies, NULL, dependency)))
+        td_asset_drop(dependency);
+    td_store_trim(store);
+    td_store_unlock(store);
 }
 
 // In the background ---------------------------------------------------------------------------
@@ -220,6 +265,10 @@ static void fetch(void *user) {
     if (!asset && !assets->closing && !slot->awaited) {
         td_error_prefix(&error, "cannot preload");
         td_log_error(assets->def.log, TD_LOG_WARNING, &error);
+    }
+    if (asset && slot->awaited && !asset->prepared) {
+        asset->content.prepare(asset->content.data, assets, slot->id);
+        asset->prepared = true;
     }
     td_store_lock(assets->store);
     if (slot->kept || slot->awaited)
@@ -250,19 +299,28 @@ static void collect(TdAssetSlot *slot) {
     td_store_unlock(slot->assets->store);
 }
 
+static TdAsset *take_prepared(TdAssetSlot *slot) {
+    TdAsset *asset = take_loaded(slot);
+    if (!asset || asset->prepared)
+        return asset;
+    td_asset_release(asset);
+    return NULL;
+}
+
 TdAsset *td_assets_try_acquire(TdAssets *assets, TdAssetId id, const char *type, bool *pending,
                                TdError *error) {
     *pending = false;
     TdAssetSlot *slot = td_assets_slot(assets, id, error);
     if (!slot || !check_loadable(slot, type, error) || !check_no_failure(slot, error))
         return NULL;
-    TdAsset *asset = take_loaded(slot);
+    TdAsset *asset = take_prepared(slot);
     if (!asset) {
         // Without this hold, an asset beyond the budget would be evicted before it was seen.
         slot->awaited = true;
         start_fetch(slot);
-        asset = take_loaded(slot);
+        asset = take_prepared(slot);
         *pending = !asset && check_no_failure(slot, error);
+        assets->deferrals += *pending;
     }
     if (asset && slot->awaited)
         collect(slot);

@@ -1,5 +1,7 @@
 #include "resources/assets/slots.h"
 
+#include "resources/assets/clock.h"
+
 // Open addressing that readers probe without the lock. Slots are never removed, and a table that
 // was outgrown stays until the library goes, since a reader may still be in it.
 typedef struct TdSlotTable {
@@ -150,8 +152,12 @@ static bool look_for_file(TdAssetSlot *slot, TdError *error) {
         return true;
     if (!slot->absence) {
         TdFileInfo info = {0};
+        const TdPack *pack = slot->assets->pack;
+        td_assets_stop_clock(slot->assets);
         bool found = unsaved_contents(slot) ||
-                     td_project_file_find(slot->assets->root, slot->path, &info, error);
+                     (pack ? td_pack_find(pack, slot->path, &info, error)
+                           : td_project_file_find(slot->assets->root, slot->path, &info, error));
+        td_assets_resume_clock(slot->assets);
         td_store_lock(slot->assets->store);
         if (!slot->found && !slot->absence) {
             slot->seen = info;
@@ -191,6 +197,8 @@ bool td_slot_check(TdAssetSlot *slot, const char *type, TdError *error) {
 
 bool td_slot_read(TdAssetSlot *slot, TdBuffer *out, TdError *error) {
     const TdAssetChange *change = unsaved_contents(slot);
+    if (!change && slot->assets->pack)
+        return td_pack_read(slot->assets->pack, slot->path, out, error);
     if (!change)
         return td_project_file_read(slot->assets->root, slot->path, TD_ASSET_MOST_BYTES, out,
                                     error);
@@ -250,5 +258,8 @@ const char *td_assets_resolve(TdAssets *assets, const char *path, TdError *error
 
 bool td_assets_read(TdAssets *assets, const char *path, TdBuffer *out, TdError *error) {
     TdAssetSlot *slot = td_assets_slot_of_path(assets, path, error);
-    return slot && td_slot_check(slot, NULL, error) && td_slot_read(slot, out, error);
+    td_assets_stop_clock(assets);
+    bool ok = slot && td_slot_check(slot, NULL, error) && td_slot_read(slot, out, error);
+    td_assets_resume_clock(assets);
+    return ok;
 }

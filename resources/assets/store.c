@@ -127,6 +127,7 @@ void td_asset_fill(TdAsset *asset, const TdAssetContent *content, const TdMap *i
     td_map_free(&asset->inputs, NULL);
     asset->inputs = *inputs;
     asset->content = *content;
+    asset->prepared = !content->prepare;
     asset->serial = store->first_serial + ++store->stats.loads;
     store->stats.bytes += content->size;
     store->stats.loaded++;

@@ -20,12 +20,17 @@ typedef struct TdAssetStore {
     uint64_t last_stamp;    // of a change to a file
     uint64_t first_serial;
     TdAssetStats stats;
+    int clock_stops;    // that have yet to be resumed
+    int64_t stopped_at; // the true time of the first of them
+    // How far td_assets_clock is behind the true time; while it stands, minus its reading.
+    _Atomic int64_t clock_lag;
 } TdAssetStore;
 
 // What a load made.
 typedef struct TdAssetContent {
     void *data;
     size_t size;
+    void (*prepare)(const void *data, TdAssets *assets, TdAssetId id);
     int height;                          // of the longest chain of dependencies below it
     TD_ARRAY_OF(TdAsset *) dependencies; // one count of each
 } TdAssetContent;
@@ -45,7 +50,8 @@ struct TdAsset {
     // asset if it has the same stamps. Empty until the first load ends.
     TdMap inputs;
     bool loading;
-    TdAsset *waiting_on; // the dependency that its loader is asking for
+    atomic_bool prepared; // its content has no `prepare`, or that has run
+    TdAsset *waiting_on;  // the dependency that its loader is asking for
     TdAsset *next_version;
 };
 

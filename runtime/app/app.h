@@ -68,7 +68,8 @@ TD_API void td_app_destroy(TdApp *app);
 TD_API bool td_app_running(const TdApp *app);
 
 // In a window: waits for the frame's time, reads the devices, runs the ticks that are due and
-// draws. Without one: runs up to a second of game time. Fails only when drawing does.
+// records a frame, which another thread draws during the next call's ticks. Without one: runs up to
+// a second of game time. Fails only when drawing does.
 TD_API bool td_app_frame(TdApp *app, TdError *error);
 
 // Runs to the end, and in a window draws at least one frame. Without a window, each instance runs

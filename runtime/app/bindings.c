@@ -271,6 +271,9 @@ static const TdField fields[] = {
              .doc = "How far a stick moves from its centre before it counts."),
     TD_FIELD(TdBindings, trigger_dead_zone, TD_FLOAT, .initial.number = 0.05, .maximum = 0.9,
              .doc = "How far a trigger is pulled before it counts."),
+    TD_FIELD(TdBindings, first_pad, TD_INT, .initial.number = 1, .minimum = 1,
+             .maximum = TD_MOST_PLAYERS,
+             .doc = "The player whom the first gamepad becomes; 2 leaves 1 to the keyboard."),
     TD_FIELD(TdBindings, menu_actions, TD_BOOL, .initial.number = true,
              .doc = "Adds the actions that work widgets, such as ui_accept."),
 };

@@ -36,6 +36,7 @@ typedef struct TdBindings {
     TdData actions; // as written
     float dead_zone;
     float trigger_dead_zone;
+    int32_t first_pad;
     bool menu_actions;
 
     TD_LIST_OF(TdAction) parsed;
@@ -45,16 +46,15 @@ typedef struct TdBindings {
 extern const TdExtensionDecl td_input_extension;
 
 // Reads a binding such as "key:space", "-key:left@2" or "pad:left_x". The error has no place.
-TD_API bool td_binding_parse(const char *text, TdBinding *binding, TdError *error);
+bool td_binding_parse(const char *text, TdBinding *binding, TdError *error);
 
 enum {
     TD_BINDING_TEXT_SIZE = 48
 };
 
 // Write a binding as td_binding_parse reads it; and its control for people, such as "Left Shift".
-TD_API void td_binding_spell(const TdBinding *binding, char *text);
-TD_API void td_binding_label(const TdBinding *binding, char *text);
+void td_binding_spell(const TdBinding *binding, char *text);
+void td_binding_label(const TdBinding *binding, char *text);
 
 // The action of this name, or NULL with an error that has no place and suggests the nearest.
-TD_API const TdAction *td_bindings_find(const TdBindings *bindings, const char *name,
-                                        TdError *error);
+const TdAction *td_bindings_find(const TdBindings *bindings, const char *name, TdError *error);

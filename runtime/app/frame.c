@@ -135,6 +135,12 @@ bool td_app_window_frame(TdApp *app, TdError *error) {
     const TdClock *clock = &app->def.clock;
     double now = clock->now(clock->user);
     if (now < app->next_frame) {
+        // With time to spare, the last frame need not wait for a free thread.
+        if (!td_screen_finish(&app->screen, error))
+            return false;
+        now = clock->now(clock->user);
+    }
+    if (now < app->next_frame) {
         clock->sleep(clock->user, app->next_frame - now);
         now = clock->now(clock->user);
     }
@@ -152,5 +158,5 @@ bool td_app_window_frame(TdApp *app, TdError *error) {
                         paced ? td_pacer_lag(&app->pacer) : 0, &shown, error))
         return false;
     app->next_frame = now + frame_seconds(app, shown);
-    return true;
+    return td_app_running(app) || td_screen_finish(&app->screen, error);
 }

@@ -111,13 +111,37 @@ static int by_tick(const void *left, const void *right) {
     return first != second ? (first > second) - (first < second) : a->line - b->line;
 }
 
+// A recorder that dies leaves part of a line, or zeros where the disk had not caught up.
+static void drop_cut_line(TdBuffer *file, const char *path, const TdLog *log, TdArena *scratch) {
+    static const char first[] = "{\"recording\"";
+    size_t start = file->size;
+    while (start && file->bytes[start - 1] != '\n')
+        start--;
+    TdValue whole;
+    TdError warning;
+    if (start < sizeof first || start == file->size ||
+        memcmp(file->bytes, first, sizeof first - 1) != 0 ||
+        (file->bytes[start] && file->bytes[start] != '{') ||
+        td_json_parse(file->bytes + start, file->size - start, path, 1, scratch, &whole, &warning))
+        return;
+    file->size = start;
+    int line = 1;
+    for (size_t at = 0; at < start; at++)
+        line += file->bytes[at] == '\n';
+    td_error_set(&warning, path, line,
+                 "the recording is cut short here, and plays up to this line");
+    td_log_error(log, TD_LOG_WARNING, &warning);
+}
+
 TdInputLog *td_input_log_read(const char *path, const TdGameResource *resource, TdError *error) {
     TdInputLog *log = TD_NEW(NULL, TdInputLog);
     TdBuffer file = {0};
     TdArena scratch = {0};
-    bool ok = (log || td_fail_memory(error)) &&
-              td_file_read(path, TD_JSON_MOST_BYTES, &file, error) &&
-              td_text_decode(&file, path, error);
+    bool ok =
+        (log || td_fail_memory(error)) && td_file_read(path, TD_JSON_MOST_BYTES, &file, error);
+    if (ok)
+        drop_cut_line(&file, path, td_resource_log(resource), &scratch);
+    ok = ok && td_text_decode(&file, path, error);
     const char *text = ok ? td_buffer_text(&file) : "";
     for (TdValue place = {.file = path, .line = 1}; ok && *text; place.line++) {
         size_t length = strcspn(text, "\n");

@@ -148,7 +148,9 @@ static Slot *slot_of(TdMapper *mapper, int device) {
 static Slot *free_slot_for(TdMapper *mapper, const TdInputEvent *event) {
     Slot *best = NULL;
     int best_match = -1;
-    for (Slot *slot = mapper->slots; slot < mapper->slots + TD_MOST_PLAYERS; slot++) {
+    int first = mapper->bindings->first_pad > 1 ? mapper->bindings->first_pad - 1 : 0;
+    for (int i = 0; i < TD_MOST_PLAYERS; i++) {
+        Slot *slot = &mapper->slots[(first + i) % TD_MOST_PLAYERS];
         bool same_model = slot->ever_used && slot->model == event->model;
         int match = same_model + (same_model && slot->device == event->device);
         if (!slot->plugged && match > best_match) {

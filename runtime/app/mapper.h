@@ -12,19 +12,19 @@ typedef struct TdMapper TdMapper;
 
 // NULL when memory runs out. `bindings` must last until it is replaced or the mapper destroyed.
 // `view` is the logical view size that an instance starts with.
-TD_API TdMapper *td_mapper_create(const TdBindings *bindings, TdVec2 view);
-TD_API void td_mapper_destroy(TdMapper *mapper);
+TdMapper *td_mapper_create(const TdBindings *bindings, TdVec2 view);
+void td_mapper_destroy(TdMapper *mapper);
 
 // Takes other bindings, keeping what is held and who has which gamepad, and then resends. False
 // when memory runs out; the mapper is then unchanged.
-TD_API bool td_mapper_rebind(TdMapper *mapper, const TdBindings *bindings);
+bool td_mapper_rebind(TdMapper *mapper, const TdBindings *bindings);
 
 // Queues every action's value and the view size, for an instance whose state is from elsewhere.
-TD_API void td_mapper_resend(TdMapper *mapper);
+void td_mapper_resend(TdMapper *mapper);
 
 // A pointer's position must be in the logical view by now.
-TD_API void td_mapper_receive(TdMapper *mapper, const TdInputEvent *event);
-TD_API void td_mapper_set_view(TdMapper *mapper, TdVec2 view);
+void td_mapper_receive(TdMapper *mapper, const TdInputEvent *event);
+void td_mapper_set_view(TdMapper *mapper, TdVec2 view);
 
 // What a game wants of the devices besides its actions. The struct of the `controls` system begins
 // with one.
@@ -46,7 +46,7 @@ typedef enum TdEditKey {
 #define TD_EDIT_KEY_NAMES "backspace", "delete", "left", "right", "home", "end"
 
 // Call it after each tick.
-TD_API void td_mapper_set_mode(TdMapper *mapper, TdMapperMode mode);
+void td_mapper_set_mode(TdMapper *mapper, TdMapperMode mode);
 
 // The list of lines for the next tick, without their "tick" key. Check `arena->failed` afterwards.
-TD_API TdValue td_mapper_take(TdMapper *mapper, TdArena *arena);
+TdValue td_mapper_take(TdMapper *mapper, TdArena *arena);

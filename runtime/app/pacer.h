@@ -17,7 +17,7 @@ typedef struct TdPacer {
 } TdPacer;
 
 // The ticks to run in a frame that begins at `now`, in seconds.
-TD_API int td_pacer_advance(TdPacer *pacer, double now);
+int td_pacer_advance(TdPacer *pacer, double now);
 
 // How far back toward the tick before this frame should be drawn, from 0 to 1.
-TD_API float td_pacer_lag(const TdPacer *pacer);
+float td_pacer_lag(const TdPacer *pacer);

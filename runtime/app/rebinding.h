@@ -14,7 +14,7 @@ typedef struct TdBindingList {
 
 // An action's bindings, given the profile's value, which may be NULL or anything at all. A list
 // that this version cannot read leaves the project's.
-TD_API void td_action_bindings(const TdAction *action, const TdValue *chosen, TdBindingList *list);
+void td_action_bindings(const TdAction *action, const TdValue *chosen, TdBindingList *list);
 
 // The host's side. Start one zeroed.
 typedef struct TdRebinding {

@@ -105,7 +105,11 @@ static bool open_run(TdRun *run, TdError *error) {
     char path[TD_PATH_SIZE] = "";
     if (def->record && !td_run_own_path(def->index, def->record, path, error))
         return false;
-    run->timeline = td_timeline_create(&def->timeline);
+    const TdSaveSettings *saves = td_resource_extension(def->resource, "saves");
+    TdTimelineDef timeline = def->timeline;
+    if (saves && !timeline.keyframe_ticks)
+        timeline.keyframe_ticks = saves->keyframe_ticks;
+    run->timeline = td_timeline_create(&timeline);
     if (!run->timeline || !td_text_set(&run->record_path, NULL, path))
         return td_fail_memory(error);
     run->recorder =

@@ -107,8 +107,8 @@ static bool serve_insets(TdScreen *screen, TdError *error) {
     return true;
 }
 
-static bool draw(TdScreen *screen, const TdGpuTexture *target, float lag, bool hurried,
-                 TdError *error) {
+static bool record(TdScreen *screen, const TdGpuTexture *target, float lag, bool hurried,
+                   TdError *error) {
     for (size_t i = 0; i < screen->count; i++) {
         TdGameView *view = &screen->views[i];
         view->instance = screen->seats[i].instance;
@@ -116,59 +116,103 @@ static bool draw(TdScreen *screen, const TdGpuTexture *target, float lag, bool h
         view->target = view->area.width > 0 && view->area.height > 0 ? target : NULL;
         view->hurried = hurried;
         view->lag = screen->seats[i].state == TD_SEAT_RUNNING ? lag : 0;
+        screen->faulted[i] = screen->seats[i].state == TD_SEAT_FAULTED;
     }
-    if (!td_views_record(screen->jobs, screen->views, screen->count, error) ||
-        !serve_insets(screen, error) ||
-        !td_views_draw(screen->renderer, screen->views, screen->count, error))
+    return td_views_record(screen->jobs, screen->views, screen->count, error) &&
+           serve_insets(screen, error);
+}
+
+// Reads nothing of the instances.
+static bool draw(TdScreen *screen, TdError *error) {
+    if (!td_views_draw(screen->renderer, screen->views, screen->count, error))
         return false;
     for (size_t i = 0; i < screen->count; i++)
-        if (screen->seats[i].state == TD_SEAT_FAULTED && screen->views[i].target &&
+        if (screen->faulted[i] && screen->views[i].target &&
             !mark_fault(screen, &screen->views[i], error))
             return false;
     return true;
+}
+
+static void draw_and_submit(void *user) {
+    TdScreen *screen = user;
+    screen->failed =
+        !draw(screen, &screen->failure) || !td_renderer_submit(screen->renderer, &screen->failure);
+}
+
+bool td_screen_finish(TdScreen *screen, TdError *error) {
+    td_jobs_wait(screen->jobs, &screen->drawing);
+    if (!screen->failed)
+        return true;
+    screen->failed = false;
+    *error = screen->failure;
+    return false;
 }
 
 bool td_screen_show(TdScreen *screen, const TdWindowState *window, bool vsync, float lag,
                     bool *shown, TdError *error) {
     const TdGpuTexture *target = NULL;
     *shown = window->width > 0 && window->height > 0;
+    if (!td_screen_finish(screen, error))
+        return false;
     if (!screen->renderer || !*shown)
         return true;
     if (!td_renderer_window(screen->renderer, (uint32_t)window->width, (uint32_t)window->height,
                             vsync, &target, error))
         return false;
     *shown = target != NULL;
-    return (!target || draw(screen, target, lag, screen->hurried, error)) &&
-           td_renderer_submit(screen->renderer, error);
+    if (!target)
+        return td_renderer_submit(screen->renderer, error);
+    if (!record(screen, target, lag, screen->hurried, error))
+        return false;
+    screen->drawing = (TdTask){draw_and_submit, screen};
+    td_jobs_submit(screen->drawers, &screen->drawing);
+    return true;
 }
 
 bool td_screen_save(TdScreen *screen, const int32_t size[2], const char *path, TdError *error) {
     if (!screen->renderer)
         return td_fail(error, "a screenshot needs a GPU back end, and the app was given none");
+    if (!td_screen_finish(screen, error))
+        return false;
     const TdGpuTexture *target =
         td_renderer_create_target(screen->renderer, (uint32_t)size[0], (uint32_t)size[1], error);
     if (!target)
         return false;
     bool ok = td_renderer_clear(screen->renderer, target, (TdColor){0, 0, 0, 1}, error) &&
-              draw(screen, target, 0, false, error) &&
+              record(screen, target, 0, false, error) && draw(screen, error) &&
               td_renderer_screenshot(screen->renderer, target, path, error) &&
               td_renderer_submit(screen->renderer, error);
     td_renderer_destroy_target(screen->renderer, target);
     return ok;
 }
 
+// On Windows, presenting may send the window a message and wait for this thread to answer, while
+// this thread waits for the frame. Vulkan may do so at any time; DXGI only in exclusive full
+// screen, which is never entered.
+static bool can_present_elsewhere(const TdGpuBackend *gpu, const TdNativeWindow *window) {
+    return !window || window->platform != TD_NATIVE_WIN32 || strcmp(gpu->name, "d3d12") == 0;
+}
+
 bool td_screen_open(TdScreen *screen, const TdGpuBackend *gpu, const TdNativeWindow *window,
                     const TdLog *log, TdError *error) {
     screen->views = td_alloc_zeroed(NULL, screen->count * sizeof *screen->views);
     screen->insets = td_alloc_zeroed(NULL, screen->count * sizeof *screen->insets);
-    if (!screen->views || !screen->insets)
+    screen->faulted = td_alloc_zeroed(NULL, screen->count * sizeof *screen->faulted);
+    if (!screen->views || !screen->insets || !screen->faulted)
         return td_fail_memory(error);
     TdRendererDef def = {.backend = gpu, .window = window, .jobs = screen->jobs, .log = *log};
     screen->renderer = td_renderer_create(&def, error);
-    return screen->renderer != NULL;
+    if (!screen->renderer)
+        return false;
+    if (td_jobs_threads(screen->jobs) > 1 &&
+        can_present_elsewhere(td_renderer_gpu(screen->renderer)->backend, window))
+        screen->drawers = screen->jobs;
+    return true;
 }
 
 void td_screen_close(TdScreen *screen) {
+    td_jobs_wait(screen->jobs, &screen->drawing);
+    td_free(NULL, screen->faulted, screen->count * sizeof *screen->faulted);
     for (size_t i = 0; screen->insets && i < screen->count; i++)
         td_insets_free(&screen->insets[i], screen->renderer);
     td_free(NULL, screen->insets, screen->count * sizeof *screen->insets);

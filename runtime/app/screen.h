@@ -17,6 +17,14 @@ typedef struct TdScreen {
     TdGameView *views;    // one for each seat, as are these
     TdInsets *insets;
     bool hurried; // as in TdGameView, for the window's frames
+
+    // The window's last frame is drawn on another thread, while the next tick runs. Until
+    // td_screen_finish that thread has the renderer, the views and these.
+    TdJobs *drawers; // NULL where it must be this thread
+    TdTask drawing;
+    bool *faulted; // one for each seat
+    bool failed;
+    TdError failure;
 } TdScreen;
 
 // `window` is NULL to draw only pictures.
@@ -24,9 +32,12 @@ bool td_screen_open(TdScreen *screen, const TdGpuBackend *gpu, const TdNativeWin
                     const TdLog *log, TdError *error);
 void td_screen_close(TdScreen *screen);
 
-// Draws and shows one frame. `shown` is false when the window has nothing to draw on.
+// Records one frame and starts drawing it, after which the instances are free to step. `shown` is
+// false when the window has nothing to draw on. The error may be that of the frame before.
 bool td_screen_show(TdScreen *screen, const TdWindowState *window, bool vsync, float lag,
                     bool *shown, TdError *error);
+// Returns once the last frame has been sent to the window.
+bool td_screen_finish(TdScreen *screen, TdError *error);
 bool td_screen_save(TdScreen *screen, const int32_t size[2], const char *path, TdError *error);
 
 // For a window of this size, which is not minimised: the size of each instance's logical view, and

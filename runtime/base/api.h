@@ -6,9 +6,17 @@
 #include <stdint.h>
 
 // Marks the public API: what programs export to plugins. Everything else is hidden.
+#ifdef _WIN32
+#define TD_API // the engine is a DLL there, which exports what the editor and the tool need too
+#else
 #define TD_API __attribute__((visibility("default")))
+#endif
 
+#if defined(_WIN32) && !defined(__clang__)
+#define TD_PRINTF(format_at, first) __attribute__((format(gnu_printf, format_at, first)))
+#else
 #define TD_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
+#endif
 #define TD_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 // A constant list in a declaration, and its initialiser from a C array.

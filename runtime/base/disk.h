@@ -29,6 +29,9 @@ TD_API bool td_disk_replace(const TdDisk *disk, const char *path, const char *ba
 // Removes the temporary files that killed processes left in a folder some time ago.
 void td_disk_sweep(const TdDisk *disk, const char *folder);
 
+// Removes an empty folder. Returns 0 or an errno value.
+int td_folder_remove(const char *path);
+
 // Fails with "cannot ACTION: what the errno value means".
 bool td_disk_fail(TdError *error, const char *path, const char *action, int code);
 

@@ -81,6 +81,10 @@ const TdDisk *td_disk(void) {
     return &disk;
 }
 
+int td_folder_remove(const char *path) {
+    return code_of(rmdir(path));
+}
+
 bool td_user_data_folder(char path[TD_PATH_SIZE], TdError *error) {
     const char *base = getenv("XDG_DATA_HOME"), *rest = "";
     struct passwd entry, *user = NULL;

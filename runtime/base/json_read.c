@@ -87,6 +87,8 @@ static bool in_object(const Nesting *nesting) {
 }
 
 static bool fail_unexpected(const Parse *parse, const Nesting *nesting, const char *at) {
+    if (nesting->expect == EXPECT_VALUE && (!strncmp(at, "NaN", 3) || !strncmp(at, "Infinity", 8)))
+        return fail_syntax(parse, at, "JSON has no NaN or Infinity; give a finite number");
     if (nesting->expect == EXPECT_VALUE)
         return fail_syntax(parse, at,
                            *at == '\'' ? "strings take double quotes" : "expected a value");

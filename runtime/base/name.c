@@ -19,11 +19,22 @@ typedef struct Table {
     Slot slots[];
 } Table;
 
-struct TdNames {
+typedef struct Store {
     Table *_Atomic table;
     TdMutex lock; // for writers
     TdArena arena;
-    size_t count, bytes;
+    size_t count;
+} Store;
+
+struct TdNames {
+    Store *store;
+    const TdHeap *heap; // of a share, whose limit is also the share's
+    size_t bytes;       // added through this, under the lock
+};
+
+// A table is half full at most, and those that it has outgrown are together as large again.
+enum {
+    BYTES_PER_NAME = 4 * sizeof(Slot)
 };
 
 uint64_t td_hash(const void *bytes, size_t size) {
@@ -61,24 +72,23 @@ static void publish(Table *table, TdName name, const char *text) {
     table->slots[at].text = text;
 }
 
-static bool grow(TdNames *names) {
-    const Table *old = names->table;
+static bool grow(Store *store) {
+    const Table *old = store->table;
     size_t capacity = old ? old->capacity * 2 : 256;
-    Table *table = td_arena_alloc(&names->arena, sizeof *table + capacity * sizeof(Slot));
+    Table *table = td_arena_alloc(&store->arena, sizeof *table + capacity * sizeof(Slot));
     if (!table)
         return false;
     table->capacity = capacity;
     for (size_t i = 0; old && i < old->capacity; i++)
         if (old->slots[i].text)
             publish(table, old->slots[i].name, old->slots[i].text);
-    names->table = table;
-    names->bytes += capacity * sizeof(Slot);
+    store->table = table;
     return true;
 }
 
 TdNames *td_names_create(void) {
     TdNames *names = TD_NEW(NULL, TdNames);
-    if (names && !grow(names)) {
+    if (names && (!(names->store = TD_NEW(NULL, Store)) || !grow(names->store))) {
         td_names_destroy(names);
         return NULL;
     }
@@ -86,23 +96,44 @@ TdNames *td_names_create(void) {
 }
 
 void td_names_destroy(TdNames *names) {
-    if (names)
-        td_arena_free(&names->arena);
+    if (!names)
+        return;
+    if (names->store)
+        td_arena_free(&names->store->arena);
+    TD_DELETE(NULL, names->store);
     TD_DELETE(NULL, names);
 }
 
-static const char *insert(TdNames *names, TdName name, const char *text, size_t length) {
-    const char *known = find(names->table, name);
-    if (known || names->bytes > TD_NAMES_MOST_BYTES)
+TdNames *td_names_share(const TdNames *names, TdHeap *heap) {
+    TdNames *share = td_alloc(heap, sizeof *share);
+    if (share)
+        *share = (TdNames){names->store, heap};
+    return share;
+}
+
+// Gives the spelling that the table now has for the name, or NULL.
+static const char *insert(TdNames *names, TdName name, const char *text, size_t length,
+                          TdError *error) {
+    Store *store = names->store;
+    const char *known = find(store->table, name);
+    if (known)
         return known;
-    if (names->count * 2 >= names->table->capacity && !grow(names))
+    size_t limit = names->heap ? td_heap_limit(names->heap) : TD_NAMES_MOST_BYTES;
+    if (limit && names->bytes > limit) {
+        td_error_set(error, NULL, 0,
+                     "there is no room for more ids, tags and paths: the limit is %zu MiB%s",
+                     limit >> 20, names->heap ? " for each instance (the setting memory_mb)" : "");
         return NULL;
-    const char *copy = td_arena_text(&names->arena, text, length);
-    if (copy) {
-        publish(names->table, name, copy);
-        names->count++;
-        names->bytes += length + 1;
     }
+    bool has_room = store->count * 2 < store->table->capacity || grow(store);
+    const char *copy = has_room ? td_arena_text(&store->arena, text, length) : NULL;
+    if (!copy) {
+        (void)td_fail_memory(error);
+        return NULL;
+    }
+    publish(store->table, name, copy);
+    store->count++;
+    names->bytes += length + 1 + BYTES_PER_NAME;
     return copy;
 }
 
@@ -112,15 +143,14 @@ bool td_names_add(TdNames *names, const char *text, TdName *name, TdError *error
         return td_fail(error, "the name \"%.40s...\" is longer than %d bytes", text,
                        TD_NAME_MOST_BYTES);
     TdName hash = td_name(text);
-    const char *known = hash ? find(names->table, hash) : "";
+    const char *known = hash ? find(names->store->table, hash) : "";
     if (!known) {
-        td_mutex_lock(&names->lock);
-        known = insert(names, hash, text, length);
-        td_mutex_unlock(&names->lock);
+        td_mutex_lock(&names->store->lock);
+        known = insert(names, hash, text, length, error);
+        td_mutex_unlock(&names->store->lock);
     }
     if (!known)
-        return td_fail(error, "there is no room for more ids, tags and paths (the limit is %d MiB)",
-                       TD_NAMES_MOST_BYTES >> 20);
+        return false;
     if (strcmp(known, text) != 0)
         return td_fail(error, "\"%s\" has the same hash as \"%s\"; rename one", text, known);
     *name = hash;
@@ -128,7 +158,7 @@ bool td_names_add(TdNames *names, const char *text, TdName *name, TdError *error
 }
 
 const char *td_names_text(TdNames *names, TdName name) {
-    const char *text = name ? find(names->table, name) : NULL;
+    const char *text = name ? find(names->store->table, name) : NULL;
     return text ? text : "";
 }
 
@@ -136,7 +166,7 @@ void td_names_spell(TdNames *names, const TdName *list, size_t count, TdBuffer *
     enum {
         LOOK_AHEAD = 16 // a large table is not in the processor's cache
     };
-    const Table *table = names->table;
+    const Table *table = names->store->table;
     uint8_t *written = count ? td_alloc_zeroed(NULL, table->capacity / 8) : NULL; // by slot
     out->failed |= count && !written;
     for (size_t i = 0; written && i < count; i++) {

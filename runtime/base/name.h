@@ -27,6 +27,10 @@ TD_API TdNames *td_names_create(void);
 TD_API void td_names_destroy(TdNames *names);
 TD_API bool td_names_add(TdNames *names, const char *text, TdName *name, TdError *error);
 
+// Another way into the same table, which lives in `heap` and goes with it. What is added through it
+// counts against the heap's limit in place of the table's, so it cannot crowd out any other user.
+TdNames *td_names_share(const TdNames *names, TdHeap *heap);
+
 // The spelling, which lives as long as the table; "" for 0 and for a name that was never added.
 TD_API const char *td_names_text(TdNames *names, TdName name);
 

@@ -3,6 +3,13 @@
 
 #include "runtime/base/error.h"
 
+// For td_process_start: the program that opens a file or a folder as a double click would.
+#ifdef _WIN32
+#define TD_PROCESS_OPENER "start"
+#else
+#define TD_PROCESS_OPENER "xdg-open"
+#endif
+
 // Starts a program, found by PATH unless its name has a "/", with no shell. `arguments` is
 // TD_NAMES(program, ...). It outlives this one if it likes.
 bool td_process_start(const char *const *arguments, TdError *error);

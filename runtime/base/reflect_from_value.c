@@ -1,6 +1,7 @@
 // Setting fields from values, with every check that a declaration implies.
 #include "runtime/base/reflect_private.h"
 
+#include "runtime/base/project_path.h"
 #include "runtime/base/text.h"
 
 #include <float.h>
@@ -127,21 +128,6 @@ static bool read_entity(TdEntity *to, const TdValue *value, const TdFromValue *h
     return true;
 }
 
-// "./art\\hero.png" and "art/hero.png" are one asset.
-static void tidy_path(const char *path, char *tidy) {
-    const char *start = tidy;
-    for (; *path; path++) {
-        bool after_slash = tidy > start && tidy[-1] == '/';
-        if (*path == '.' && (tidy == start || after_slash) && (path[1] == '/' || path[1] == '\\'))
-            path++;
-        else if (*path != '/' && *path != '\\')
-            *tidy++ = *path;
-        else if (!after_slash)
-            *tidy++ = '/';
-    }
-    *tidy = 0;
-}
-
 static bool read_name(const TdField *field, TdName *to, const TdValue *value,
                       const TdFromValue *how, TdError *error) {
     if (value->kind == TD_VALUE_NULL || (value->kind == TD_VALUE_INTEGER && how->state)) {
@@ -152,11 +138,13 @@ static bool read_name(const TdField *field, TdName *to, const TdValue *value,
         return td_fail_expected(error, value,
                                 field->kind == TD_ASSET ? "a file's path" : "a string");
     TdValue name = *value;
-    char path[TD_NAME_MOST_BYTES + 1];
-    if (field->kind == TD_ASSET && value->count && value->count < sizeof path) {
-        tidy_path(value->text, path);
-        name.text = path;
-        name.count = (uint32_t)strlen(path);
+    char path[TD_PROJECT_PATH_SIZE];
+    if (field->kind == TD_ASSET && value->count) {
+        // A path that cannot be tidied is refused, or warned of, by whoever looks for its file.
+        if (td_project_path_tidy(value->text, path, error)) {
+            name.text = path;
+            name.count = (uint32_t)strlen(path);
+        }
         if (how->check_asset && !how->check_asset(how->user, field, &name, error))
             return false;
     }

@@ -105,12 +105,24 @@ static void pack_owned(const TdField *field, const void *object, TdBuffer *out) 
     }
 }
 
+// Packed items lie at any offset. For a large block glibc uses the processor's string copy, which
+// on AMD's is several times slower unless both sides are aligned alike; pieces are copied in
+// vectors.
+static void copy_in_pieces(uint8_t *to, const uint8_t *from, size_t size) {
+    enum {
+        PIECE = 128
+    };
+    for (; size > PIECE; to += PIECE, from += PIECE, size -= PIECE)
+        memcpy(to, from, PIECE);
+    memmove(to, from, size);
+}
+
 static void pack_items(const TdField *item, const void *items, size_t count, TdBuffer *out) {
     size_t size = count * item->size;
     uint8_t *block = size ? td_buffer_extend(out, size) : NULL;
     if (!block)
         return;
-    memcpy(block, items, size);
+    copy_in_pieces(block, items, size);
     scrub(item, (Run){block, count, item->size});
     if (td_field_owns_memory(item))
         for (size_t i = 0; i < count; i++)
@@ -156,7 +168,11 @@ static bool unpack_items(const TdField *item, void *items, size_t count, TdReade
     if (!count || !item->size)
         return true;
     Run run = {items, count, item->size};
-    td_reader_read(reader, items, count * item->size);
+    const uint8_t *packed = td_reader_take(reader, count * item->size);
+    if (packed)
+        copy_in_pieces(items, packed, count * item->size);
+    else
+        memset(items, 0, count * item->size);
     bool owns = td_field_owns_memory(item);
     if (owns) // stored bytes are never trusted as pointers
         scrub(item, run);

@@ -23,7 +23,21 @@ struct TdThread {
     void *user;
 };
 
+enum {
+    LOCK_TRIES = 24
+};
+
+// Locks are held for less time than it takes to fall asleep and be woken, so a thread tries a
+// while.
 void td_mutex_lock(TdMutex *mutex) {
+    for (int tries = 0; tries < LOCK_TRIES; tries++) {
+        if (pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0)
+            return;
+#ifdef __x86_64__
+        for (int i = 0; i <= tries; i++)
+            __builtin_ia32_pause();
+#endif
+    }
     pthread_mutex_lock((pthread_mutex_t *)mutex);
 }
 

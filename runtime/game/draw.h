@@ -3,6 +3,7 @@
 
 #include "runtime/game/inset.h"
 #include "runtime/render/draw_list.h"
+#include "runtime/render/meshes.h"
 
 // Read these members, and change nothing but through the functions below.
 struct TdDraw {
@@ -15,7 +16,10 @@ struct TdDraw {
     float pixel_size; // in world units, at a distance of 1
 
     TdJobs *jobs;
+    TdDrawList *list;           // of this camera
+    struct TdStampMemo *stamps; // for a TdQuadSource of one item
     struct TdViewRecording *recording;
+    const TdQuality *quality;
 };
 
 // From `cameras`: asks for the instance to be drawn through this one, over those added before.
@@ -26,11 +30,22 @@ TD_API bool td_draw_add_camera(TdDraw *draw, const TdCamera *camera, TdError *er
 TD_API bool td_draw_quads(TdDraw *draw, size_t count, TdQuadSource *source, const void *user,
                           TdError *error);
 
-// From a TdQuadSource of one item: keeps an image for as long as the picture needs it, so that the
-// caller may let go of its own count. False when memory runs out.
-TD_API bool td_draw_hold(TdDraw *draw, const TdImage *image);
+// From `lights`. A shot with meshes and no light at all is lit from over the camera's shoulder.
+TD_API bool td_draw_light(TdDraw *draw, const TdLight *light, TdError *error);
+TD_API bool td_draw_environment(TdDraw *draw, const TdEnvironment *environment, TdError *error);
+// Call this before all else that is 3D. `quality` must last as long as the instance.
+TD_API void td_draw_quality(TdDraw *draw, const TdQuality *quality);
 
-// From the same: asks the host for an inset. Gives its picture, or NULL while there is none.
+// From `draw`: adds the meshes of `count` items, on all threads if they are many. Where there are
+// meshes, they hide the quads that are behind them.
+TD_API bool td_draw_meshes(TdDraw *draw, size_t count, TdMeshSource *source, const void *user,
+                           TdError *error);
+
+// From `draw`: adds what can be seen of a crowd, and holds it and its figure.
+TD_API bool td_draw_crowd(TdDraw *draw, const TdCrowdInstance *instance, TdError *error);
+
+// From a TdQuadSource of one item, in an `overlay`: asks the host for an inset. Gives its picture,
+// or NULL while there is none.
 TD_API const TdGpuTexture *td_draw_inset(TdDraw *draw, const TdInset *inset);
 
 // From a TdQuadSource: a line through the world, about a pixel and a half wide, over all else.

@@ -68,7 +68,10 @@ TdGameInstance *td_instance_create_chosen(const TdGameResource *resource, const 
     TdHeap *heap = td_heap_create(&(TdHeapDef){.limit = DEFAULT_MEMORY_LIMIT,
                                                .parent = def->owner ? def->owner->world.heap : NULL,
                                                .cache = cache});
-    TdGameInstance *instance = heap ? td_alloc(heap, sizeof *instance) : NULL;
+    TdNames *names = def->owner ? def->owner->world.names
+                     : heap     ? td_names_share(td_resource_names(resource), heap)
+                                : NULL;
+    TdGameInstance *instance = heap && names ? td_alloc(heap, sizeof *instance) : NULL;
     if (!instance) {
         td_heap_destroy(heap);
         td_fail_memory(error);
@@ -76,7 +79,7 @@ TdGameInstance *td_instance_create_chosen(const TdGameResource *resource, const 
     }
     *instance = (TdGameInstance){.seed = def->seed,
                                  .random = td_random_seeded(def->seed),
-                                 .world = {.heap = heap, .names = td_resource_names(resource)},
+                                 .world = {.heap = heap, .names = names},
                                  .event_arena = {.heap = heap},
                                  .input_arena = {.heap = heap},
                                  .resource = td_resource_retain(resource),
@@ -137,6 +140,10 @@ TdActivity td_instance_activity(const TdGameInstance *instance) {
 
 bool td_instance_detached(const TdGameInstance *instance) {
     return instance->detached;
+}
+
+bool td_instance_migrating(const TdGameInstance *instance) {
+    return instance->migrating;
 }
 
 uint64_t td_instance_tick(const TdGameInstance *instance) {

@@ -75,6 +75,9 @@ TD_API TdGameInstance *td_instance_owner(const TdGameInstance *instance);
 // Runs each system's `loaded`, as `start` is run, and settles. A failure is a fault.
 bool td_instance_loaded(TdGameInstance *instance, const TdLoaded *loaded, TdError *error);
 
+// For a `restore` hook: whether the state is from a save of an older version of the game.
+bool td_instance_migrating(const TdGameInstance *instance);
+
 // A system's context by name, or by place in the order of init; NULL if there is none.
 TD_API TdGameContext *td_instance_context(const TdGameInstance *instance, const char *system);
 TD_API TdGameContext *td_instance_context_at(const TdGameInstance *instance, size_t index);

@@ -30,9 +30,9 @@ struct TdGameInstance {
     TdLog log;
     TdGameInstance *owner;
     const TdOutside *outside;
-    const struct TdProbe *probe;
+    const struct TdSystemProbe *probe;
     TdActivity activity;
-    bool detached, started, derived, faulted;
+    bool detached, started, derived, faulted, migrating;
     TdError fault;
 };
 

@@ -74,19 +74,9 @@ void td_pen_slices(const TdPen *pen, const TdPaint *paint, TdBox texels, TdBox e
         paint_slices(pen, paint, texels, edges, scale, box, color, false);
 }
 
-// Passes the stamp's count to the draw list.
-static bool hold(const TdPen *pen, TdStamp stamp) {
-    if (!stamp.image)
-        return false;
-    bool held = td_draw_hold(pen->draw, stamp.image);
-    td_image_release(stamp.image);
-    pen->quads->failed |= !held;
-    return held;
-}
-
 void td_pen_stamp(const TdPen *pen, TdStamp stamp, TdVec2 point, float scale, uint32_t flags,
                   TdColor color) {
-    if (!hold(pen, stamp))
+    if (!stamp.image)
         return;
     TdBox texels = {0, 0, (float)stamp.image->width, (float)stamp.image->height};
     float left = point.x + (float)stamp.left * scale, top = point.y + (float)stamp.top * scale;
@@ -115,9 +105,9 @@ void td_pen_box(const TdPen *pen, TdStampCache *cache, TdBox box, TdBoxShape sha
     }
     // A corner has to hold the whole of the rim, or of the fade.
     radius = radius > border + blur ? radius : border + blur;
-    TdStamp stamp = td_stamps_corners(cache, radius, border, blur);
+    TdStamp stamp = td_stamps_corners(cache, pen->draw->stamps, radius, border, blur);
     float reach = (float)(radius + blur), side = 2 * reach + 2;
-    if (hold(pen, stamp))
+    if (stamp.image)
         paint_slices(pen, &(TdPaint){stamp.image}, (TdBox){0, 0, side, side},
                      (TdBox){reach, reach, reach, reach}, 1,
                      td_box_inset(box, (float)-blur, (float)-blur), color, border > 0);

@@ -46,7 +46,7 @@ TD_API void td_pen_paint(const TdPen *pen, const TdPaint *paint, TdBox texels, T
 TD_API void td_pen_slices(const TdPen *pen, const TdPaint *paint, TdBox texels, TdBox edges,
                           float scale, TdBox box, TdColor color);
 
-// Draws a stamp at a point, `scale` pixels to a texel, and takes over the count of its image.
+// Draws a stamp at a point, `scale` pixels to a texel.
 TD_API void td_pen_stamp(const TdPen *pen, TdStamp stamp, TdVec2 point, float scale, uint32_t flags,
                          TdColor color);
 

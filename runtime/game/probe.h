@@ -5,12 +5,12 @@
 
 #include "runtime/game/instance.h"
 
-typedef struct TdProbe {
+typedef struct TdSystemProbe {
     void *user;
     // `system` is a place in the order of init. The events that a callback raises count as its own.
     void (*enter)(void *user, size_t system);
     void (*leave)(void *user, size_t system);
-} TdProbe;
+} TdSystemProbe;
 
 // Borrows the probe; NULL takes it away. A fork has none.
-TD_API void td_instance_set_probe(TdGameInstance *instance, const TdProbe *probe);
+TD_API void td_instance_set_probe(TdGameInstance *instance, const TdSystemProbe *probe);

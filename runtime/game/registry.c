@@ -1,13 +1,14 @@
 #include "runtime/game/registry.h"
 
-#include "runtime/game/resource.h"
+#include "runtime/game/save_section.h"
 
 #include <stdatomic.h>
 
 typedef struct Entry {
     const char *kind, *name;
     const void *decl;
-    const TdSignature *signatures; // of a system
+    const TdSignature *signatures; // of a system, as is this
+    TdReader schema;
 } Entry;
 
 typedef struct Cleanup {
@@ -95,6 +96,10 @@ const TdSignature *td_registry_signatures(const TdRegistry *registry,
                                           const TdGameSystemDecl *system) {
     const Entry *entry = find_entry(registry, TD_KIND_SYSTEM, system->name);
     return entry ? entry->signatures : NULL;
+}
+
+TdReader td_registry_schema(const TdRegistry *registry, const TdGameSystemDecl *system) {
+    return find_entry(registry, TD_KIND_SYSTEM, system->name)->schema;
 }
 
 static bool check_name_is_free(const TdRegistry *registry, const char *kind, const char *name,
@@ -212,6 +217,17 @@ static bool check_system(const TdRegistry *registry, const TdGameSystemDecl *sys
     return check_components(registry, system, error);
 }
 
+static bool keep_schema(TdRegistry *registry, const TdGameSystemDecl *system, TdReader *schema,
+                        TdError *error) {
+    TdBuffer made = {0};
+    bool ok = td_schema_write(system, &made, error);
+    uint8_t *kept = ok ? td_arena_alloc(&registry->arena, made.size) : NULL;
+    if (kept)
+        *schema = (TdReader){memcpy(kept, made.bytes, made.size), made.size};
+    td_buffer_free(&made);
+    return ok && (kept || td_fail_memory(error));
+}
+
 bool td_registry_add_system(TdRegistry *registry, const TdGameSystemDecl *system, TdError *error) {
     if (!check_name_is_free(registry, TD_KIND_SYSTEM, system->name, error) ||
         !reserve(registry, 1 + system->components.count, error))
@@ -220,10 +236,11 @@ bool td_registry_add_system(TdRegistry *registry, const TdGameSystemDecl *system
         td_arena_alloc(&registry->arena, system->functions.count * sizeof *signatures);
     if (!signatures)
         return td_fail_memory(error);
-    if (!check_system(registry, system, error) ||
+    TdReader schema;
+    if (!check_system(registry, system, error) || !keep_schema(registry, system, &schema, error) ||
         !parse_functions(registry, system, signatures, error))
         return td_fail_within(error, "system \"%s\"", system->name);
-    insert(registry, (Entry){TD_KIND_SYSTEM, system->name, system, signatures});
+    insert(registry, (Entry){TD_KIND_SYSTEM, system->name, system, signatures, schema});
     for (size_t i = 0; i < system->components.count; i++) {
         const TdComponentDecl *component = &system->components.items[i];
         insert(registry, (Entry){TD_KIND_COMPONENT, component->type.name, component});

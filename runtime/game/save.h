@@ -10,8 +10,9 @@ typedef struct TdSave TdSave;
 
 // The `saves` extension.
 typedef struct TdSaveSettings {
-    TdText id;        // tells this game's saves from others; empty for the project's name
-    uint32_t version; // of the game's own data
+    TdText id;               // tells this game's saves from others; empty for the project's name
+    uint32_t version;        // of the game's own data
+    uint32_t keyframe_ticks; // for the timeline of a run whose host asks for none
 } TdSaveSettings;
 
 typedef struct TdSaveDef {

@@ -32,14 +32,17 @@ static void spell_rows(Spellings *spellings, const TdType *type, void *rows, siz
         if (kind != TD_NAME && kind != TD_ASSET && kind != TD_STRUCT)
             continue;
         TdType one_field = {type->name, type->size, {field, 1}};
-        for (size_t row = 0; row < count; row++) {
-            char *object = (char *)rows + row * type->size;
-            if (field->kind == TD_NAME || field->kind == TD_ASSET) {
-                spell(spellings, object + field->offset);
-            } else {
-                td_type_visit(&one_field, object, TD_NAME, spell, spellings);
-                td_type_visit(&one_field, object, TD_ASSET, spell, spellings);
-            }
+        char *object = rows;
+        if (field->kind == TD_NAME || field->kind == TD_ASSET) {
+            Spellings local = *spellings; // which the compiler keeps in registers
+            for (size_t row = 0; row < count; row++, object += one_field.size)
+                spell(&local, object + field->offset);
+            *spellings = local;
+            continue;
+        }
+        for (size_t row = 0; row < count; row++, object += one_field.size) {
+            td_type_visit(&one_field, object, TD_NAME, spell, spellings);
+            td_type_visit(&one_field, object, TD_ASSET, spell, spellings);
         }
     }
 }
@@ -143,8 +146,9 @@ static bool add_sections(TdSave *save, TdGameInstance *instance, bool slot, TdEr
         TdSystemSlot *system = &instance->systems[i];
         const TdGameSystemDecl *decl = system->context.decl;
         size_t offset = body->size;
-        if (!td_schema_write(decl, body, error))
-            return false;
+        TdReader schema = td_registry_schema(td_resource_registry(instance->resource), decl);
+        td_buffer_u32(body, (uint32_t)schema.left);
+        td_buffer_write(body, schema.at, schema.left);
         write_spellings(&system->context, body);
         if (!write_data(instance, system, slot, body, error) ||
             !td_save_add_section(save, decl->name, decl->version, offset, error))

@@ -1,4 +1,5 @@
 // From a save to an instance: its sections become a snapshot in today's layout.
+#include "runtime/game/instance_private.h"
 #include "runtime/game/save_section.h"
 
 #include <inttypes.h>
@@ -43,7 +44,7 @@ typedef struct Builder {
     const TdSave *save;
     TdGameInstance *instance;
     TdSavedWorld world;
-    TdBuffer world_bytes, section_bytes, schema; // scratch
+    TdBuffer world_bytes, section_bytes; // scratch
     TdBuffer snapshot;
 } Builder;
 
@@ -58,14 +59,11 @@ static bool append_section(Builder *builder, const TdSaveSection *section,
         td_type_has_flags(&system->state, TD_FIELD_OUTSIDE))
         conversion.running = context->system;
     const TdSavedSystem *saved = &conversion.saved;
-    builder->schema.size = 0;
     if (!td_save_system(builder->save, section, context->names, &builder->section_bytes,
-                        &conversion.saved, error) ||
-        !td_schema_write(system, &builder->schema, error))
+                        &conversion.saved, error))
         return false;
 
-    TdReader schema = {builder->schema.bytes, builder->schema.size};
-    td_reader_u32(&schema);
+    TdReader schema = td_registry_schema(td_resource_registry(context->resource), system);
     if (section->version == system->version && !conversion.running &&
         schema.left == saved->schema.left && !memcmp(schema.at, saved->schema.at, schema.left)) {
         td_buffer_write(&builder->snapshot, saved->data.at, saved->data.left);
@@ -109,23 +107,34 @@ static bool build(Builder *builder, TdError *error) {
 
 // A refusal by the restore itself faults the instance, so one that matters gets a way `back`.
 static bool restore(const TdSave *save, TdGameInstance *instance, TdBuffer *back, TdError *error) {
-    Builder builder = {.save = save, .instance = instance};
+    // Blocks that the game's instances have used before take no page faults.
+    TdBlockCache *cache = td_resource_block_cache(td_instance_resource(instance));
+    TdHeap *heap = td_heap_create(&(TdHeapDef){.cache = cache});
+    if (!heap)
+        return td_fail_memory(error);
+    Builder builder = {save, instance, .world_bytes.heap = heap, .section_bytes.heap = heap,
+                       .snapshot.heap = heap};
+    size_t whole = 0;
+    for (uint32_t i = 0; i < save->sections.count; i++)
+        whole += save->sections.items[i].size;
+    (void)td_buffer_reserve(&builder.snapshot, whole);
     TdError ignored;
     bool ok = build(&builder, error);
     // A game whose own state cannot be stored may still load.
     bool can_return = ok && back && td_instance_snapshot(instance, false, back, &ignored);
-    if (ok &&
-        !td_instance_restore(instance, builder.snapshot.bytes, builder.snapshot.size, error)) {
+    instance->migrating =
+        td_save_number(save, "game_version") < td_save_game_version(instance->resource);
+    bool restored =
+        ok && td_instance_restore(instance, builder.snapshot.bytes, builder.snapshot.size, error);
+    instance->migrating = false;
+    if (ok && !restored) {
         ok = td_fail_within(error, "cannot load the save");
         if (can_return)
             (void)td_instance_restore(instance, back->bytes, back->size, &ignored);
     }
     if (!ok)
         td_error_locate(error, save->file, 0);
-    td_buffer_free(&builder.world_bytes);
-    td_buffer_free(&builder.section_bytes);
-    td_buffer_free(&builder.schema);
-    td_buffer_free(&builder.snapshot);
+    td_heap_destroy(heap);
     return ok;
 }
 

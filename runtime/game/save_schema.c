@@ -85,20 +85,15 @@ bool td_schema_write(const TdGameSystemDecl *system, TdBuffer *out, TdError *err
     TdArena arena = {0};
     TdValue schema;
     bool fits = system_to_value(system, &arena, &schema), have_memory = !arena.failed;
-    size_t start = out->size;
-    td_buffer_u32(out, 0);
     if (fits && have_memory)
         td_value_pack(&schema, out);
     td_arena_free(&arena);
     if (!have_memory || out->failed)
         return td_fail_memory(error);
-    uint32_t size = (uint32_t)(out->size - start - sizeof size);
-    memcpy(out->bytes + start, &size, sizeof size);
-    return (fits && size <= MOST_SCHEMA_BYTES) ||
+    return (fits && out->size <= MOST_SCHEMA_BYTES) ||
            td_fail(error,
-                   "system \"%s\" cannot be saved: its types nest more than %d deep, or "
-                   "are too many",
-                   system->name, MOST_NESTING);
+                   "it could not be saved: its types nest more than %d deep, or are too many",
+                   MOST_NESTING);
 }
 
 static const TdValue *member(const TdValue *object, const char *key, TdValueKind kind) {

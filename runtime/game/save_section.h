@@ -33,7 +33,9 @@ static inline uint32_t td_saved_u32(const uint8_t *items, uint32_t index) {
 bool td_save_world(const TdSave *save, TdBuffer *scratch, TdSavedWorld *world, TdReader *bytes,
                    TdError *error);
 
-// Appends the schema, after its size.
+// What td_schema_write gave when the system was registered.
+TdReader td_registry_schema(const TdRegistry *registry, const TdGameSystemDecl *system);
+
 bool td_schema_write(const TdGameSystemDecl *system, TdBuffer *out, TdError *error);
 
 // Fills in `state` and `components`, checked and in the arena.

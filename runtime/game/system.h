@@ -147,9 +147,11 @@ typedef struct TdGameSystemDecl {
     // Brings what drawing reads up to date, in `context->presentation`. Never changes state.
     bool (*derive)(TdGameContext *context, TdError *error);
     // A view that has no camera of its own asks every system for some, then calls each `draw` once
-    // for each camera. Several views may do so at once, on different threads.
+    // for each camera. Several views and cameras may do so at once, on different threads.
     bool (*cameras)(const TdGameContext *context, TdDraw *draw, TdError *error);
     bool (*draw)(const TdGameContext *context, TdDraw *draw, TdError *error);
+    // Runs for each camera ahead of every `draw`, which must know the lights to cull for shadows.
+    bool (*lights)(const TdGameContext *context, TdDraw *draw, TdError *error);
     // Draws once over all the cameras, in the view's pixels; see td_pen_for_overlay.
     bool (*overlay)(const TdGameContext *context, TdDraw *draw, TdError *error);
     // Lists what is playing. Only the instance that the host has picked to be heard is asked.

@@ -15,7 +15,7 @@ static bool tidy(TdGameInstance *instance, TdError *error) {
     return ok;
 }
 
-void td_instance_set_probe(TdGameInstance *instance, const TdProbe *probe) {
+void td_instance_set_probe(TdGameInstance *instance, const TdSystemProbe *probe) {
     instance->probe = probe;
 }
 
@@ -23,7 +23,7 @@ static bool run(TdGameContext *context, Callback callback, TdError *error) {
     if (!callback)
         return true;
     TdGameInstance *instance = context->instance;
-    const TdProbe *probe = instance->probe;
+    const TdSystemProbe *probe = instance->probe;
     if (!probe)
         return callback(context, error) && tidy(instance, error);
     size_t system = (size_t)((TdSystemSlot *)context - instance->systems);

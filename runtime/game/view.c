@@ -1,9 +1,24 @@
 #include "runtime/game/view.h"
 
 #include "runtime/game/draw.h"
+#include "runtime/render/stamps.h"
+
+enum {
+    MOST_HIDERS = 16 // cameras that are tried for hiding an earlier one
+};
+
+// What one camera sees, so that cameras can be recorded on different threads. The last part also
+// has the overlays.
+typedef struct Part {
+    TdDrawList list;
+    TdStampMemo stamps;
+    bool ok;
+    TdError error;
+} Part;
 
 typedef struct TdViewRecording {
-    TdDrawList list;
+    TD_ARRAY_OF(Part) parts;
+    uint32_t parts_used;
     TD_ARRAY_OF(TdCamera) cameras;
     TD_ARRAY_OF(TdInset) insets;
     const TdGameView *view; // while it records
@@ -15,7 +30,11 @@ typedef struct TdViewRecording {
 void td_view_release(TdGameView *view) {
     if (!view->recording)
         return;
-    td_draw_list_free(&view->recording->list);
+    for (uint32_t i = 0; i < view->recording->parts.count; i++) {
+        td_draw_list_free(&view->recording->parts.items[i].list);
+        td_stamp_memo_free(&view->recording->parts.items[i].stamps);
+    }
+    TD_FREE_ARRAY(&view->recording->parts, NULL);
     TD_FREE_ARRAY(&view->recording->cameras, NULL);
     TD_FREE_ARRAY(&view->recording->insets, NULL);
     TD_DELETE(NULL, view->recording);
@@ -28,11 +47,7 @@ bool td_draw_add_camera(TdDraw *draw, const TdCamera *camera, TdError *error) {
 
 bool td_draw_quads(TdDraw *draw, size_t count, TdQuadSource *source, const void *user,
                    TdError *error) {
-    return td_draw_list_add(&draw->recording->list, draw->jobs, count, source, user, error);
-}
-
-bool td_draw_hold(TdDraw *draw, const TdImage *image) {
-    return td_draw_list_hold(&draw->recording->list, image);
+    return td_draw_list_add(draw->list, draw->jobs, count, source, user, error);
 }
 
 const TdGpuTexture *td_draw_inset(TdDraw *draw, const TdInset *inset) {
@@ -94,26 +109,63 @@ static bool record_black(TdDrawList *list, TdRect area, TdError *error) {
            td_draw_list_end(list, error);
 }
 
-static bool record_camera(const TdGameView *view, TdDraw *draw, TdRect whole, TdError *error) {
-    TdDrawList *list = &view->recording->list;
+static bool record_camera(const TdGameView *view, TdDraw *draw, TdRect whole, bool first,
+                          TdError *error) {
     draw->area = area_of(draw->camera->viewport, whole);
-    if (draw->area.width <= 0 || draw->area.height <= 0)
-        return true;
     draw->frustum =
         td_camera_frustum(draw->camera, (float)draw->area.width / (float)draw->area.height);
     draw->pixel_size = 2 * draw->frustum.half_height / (float)draw->area.height;
     // Nothing of an earlier frame may show, beside the first camera or through it.
     bool covers = draw->area.width == whole.width && draw->area.height == whole.height;
-    if (!list->shots.count && !covers && !record_black(list, whole, error))
+    if (first && !covers && !record_black(draw->list, whole, error))
         return false;
-    TdShot shot = {draw->area, draw->frustum, draw->camera->background, !list->shots.count};
-    if (!td_draw_list_begin(list, &shot, error))
+    TdShot shot = {draw->area, draw->frustum, draw->camera->background, first && covers};
+    if (!td_draw_list_begin(draw->list, &shot, error))
         return false;
     const TdGameContext *context;
     for (size_t i = 0; (context = td_instance_context_at(view->instance, i)); i++)
+        if (context->decl->lights && !context->decl->lights(context, draw, error))
+            return false;
+    for (size_t i = 0; (context = td_instance_context_at(view->instance, i)); i++)
         if (context->decl->draw && !context->decl->draw(context, draw, error))
             return false;
-    return td_draw_list_end(list, error);
+    return (!view->draw_more || view->draw_more(view->user, draw, error)) &&
+           td_draw_list_end(draw->list, error);
+}
+
+// Whether the opaque ones among some cameras hide all of an area. What the first leaves of it is
+// at most four strips, for the others to hide.
+static bool hide(const TdCamera *cameras, size_t count, TdRect area, TdRect whole) {
+    if (area.width <= 0 || area.height <= 0)
+        return true;
+    for (size_t i = 0; i < count; i++) {
+        TdRect cut = td_rect_cut(area, area_of(cameras[i].viewport, whole));
+        if (cameras[i].background.a < 1 || td_rect_is_zero(cut))
+            continue;
+        int32_t right = cut.x + cut.width, bottom = cut.y + cut.height;
+        const TdRect rest[] = {
+            {area.x, area.y, area.width, cut.y - area.y},
+            {area.x, bottom, area.width, area.y + area.height - bottom},
+            {area.x, cut.y, cut.x - area.x, cut.height},
+            {right, cut.y, area.x + area.width - right, cut.height},
+        };
+        bool hidden = true;
+        for (size_t side = 0; hidden && side < TD_COUNT(rest); side++)
+            hidden = hide(cameras + i + 1, count - i - 1, rest[side], whole);
+        return hidden;
+    }
+    return false;
+}
+
+static void drop_unseen_cameras(TdViewRecording *recording, TdRect whole) {
+    TdCamera *cameras = recording->cameras.items;
+    uint32_t count = recording->cameras.count, kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t later = count - i - 1 < MOST_HIDERS ? count - i - 1 : MOST_HIDERS;
+        if (!hide(cameras + i + 1, later, area_of(cameras[i].viewport, whole), whole))
+            cameras[kept++] = cameras[i];
+    }
+    recording->cameras.count = kept;
 }
 
 // Puts the camera's bottom left corner on the grid of the target's pixels.
@@ -130,7 +182,7 @@ static void snap_to_pixels(TdCamera *camera, TdRect whole) {
 
 // Its world has a unit to a pixel, with the origin at the top left corner.
 static bool record_overlays(const TdGameView *view, TdDraw *draw, TdRect whole, TdError *error) {
-    TdDrawList *list = &view->recording->list;
+    TdDrawList *list = draw->list;
     TdCamera camera = td_camera_default((float)whole.height);
     camera.pose.origin = (TdVec3){(float)whole.width / 2, (float)whole.height / -2, 0};
     draw->camera = &camera;
@@ -148,19 +200,56 @@ static bool record_overlays(const TdGameView *view, TdDraw *draw, TdRect whole, 
     return ok;
 }
 
+typedef struct Shooting {
+    const TdGameView *view;
+    TdDraw draw;
+    TdRect whole;
+} Shooting;
+
+static void record_part(void *user, size_t index) {
+    const Shooting *shooting = user;
+    const TdGameView *view = shooting->view;
+    TdViewRecording *recording = view->recording;
+    Part *part = &recording->parts.items[index];
+    TdDraw draw = shooting->draw;
+    draw.list = &part->list;
+    draw.stamps = &part->stamps;
+    td_stamp_memo_age(&part->stamps);
+    draw.camera = &recording->cameras.items[index];
+    snap_to_pixels(&recording->cameras.items[index], shooting->whole);
+    bool overlaid = index + 1 == recording->cameras.count && !view->bare;
+    part->ok = record_camera(view, &draw, shooting->whole, index == 0, &part->error) &&
+               (!overlaid || record_overlays(view, &draw, shooting->whole, &part->error));
+}
+
+// Leaves this many empty parts.
+static bool use_parts(TdViewRecording *recording, uint32_t count, TdError *error) {
+    for (uint32_t i = 0; i < recording->parts_used; i++)
+        td_draw_list_reset(&recording->parts.items[i].list);
+    bool ok = count <= recording->parts.count || TD_RESIZE(&recording->parts, NULL, count);
+    recording->parts_used = ok ? count : 0;
+    return ok || td_fail_memory(error);
+}
+
 static bool record_instance(const TdGameView *view, TdJobs *jobs, TdRect whole, TdError *error) {
     TdViewRecording *recording = view->recording;
-    TdDraw draw = {td_clamp_unit(view->lag), view->debug, view->hurried, .jobs = jobs,
-                   .recording = recording};
-    if (!gather_cameras(view, &draw, whole, error))
+    Shooting shooting = {view,
+                         {td_clamp_unit(view->lag), view->debug, view->hurried, .jobs = jobs,
+                          .recording = recording},
+                         whole};
+    if (!gather_cameras(view, &shooting.draw, whole, error))
         return false;
-    for (uint32_t i = 0; i < recording->cameras.count; i++) {
-        draw.camera = &recording->cameras.items[i];
-        snap_to_pixels(&recording->cameras.items[i], whole);
-        if (!record_camera(view, &draw, whole, error))
+    drop_unseen_cameras(recording, whole);
+    if (!use_parts(recording, recording->cameras.count, error))
+        return false;
+    td_jobs_run(jobs, recording->parts_used, record_part, &shooting);
+    for (uint32_t i = 0; i < recording->parts_used; i++) {
+        if (!recording->parts.items[i].ok) {
+            *error = recording->parts.items[i].error;
             return false;
+        }
     }
-    return view->bare || !recording->list.shots.count || record_overlays(view, &draw, whole, error);
+    return true;
 }
 
 typedef struct Batch {
@@ -184,21 +273,22 @@ static void record_view(void *user, size_t index) {
     const Batch *batch = user;
     const TdGameView *view = &batch->views[index];
     TdViewRecording *recording = view->recording;
-    td_draw_list_reset(&recording->list);
     recording->insets.count = 0;
     recording->view = view;
-    recording->ok = true;
-    if (!view->target)
+    if (!view->target) {
+        recording->ok = use_parts(recording, 0, &recording->error);
         return;
+    }
+    recording->ok = true;
     TdRect whole = td_rect_is_zero(view->area) ? td_gpu_texture_rect(view->target) : view->area;
-    if (view->instance && batch->views[recording->deriver].recording->derived)
+    bool derived = view->instance && batch->views[recording->deriver].recording->derived;
+    if (derived)
         recording->ok = record_instance(view, batch->jobs, whole, &recording->error);
     else if (view->instance)
         recording->ok = recording->deriver != index; // the view that derived has the error
-    if (!recording->ok)
-        td_draw_list_reset(&recording->list);
-    if (!recording->list.shots.count)
-        recording->ok &= record_black(&recording->list, whole, &recording->error);
+    if (!derived || !recording->ok || !recording->parts_used)
+        recording->ok &= use_parts(recording, 1, &recording->error) &&
+                         record_black(&recording->parts.items[0].list, whole, &recording->error);
 }
 
 bool td_views_record(TdJobs *jobs, TdGameView *views, size_t count, TdError *error) {
@@ -222,9 +312,11 @@ bool td_views_record(TdJobs *jobs, TdGameView *views, size_t count, TdError *err
 
 bool td_views_draw(TdRenderer *renderer, const TdGameView *views, size_t count, TdError *error) {
     for (const TdGameView *view = views; view < views + count; view++)
-        if (view->target && view->recording &&
-            !td_renderer_draw(renderer, &view->recording->list, view->target, error))
-            return false;
+        for (uint32_t i = 0; view->target && view->recording && i < view->recording->parts_used;
+             i++)
+            if (!td_renderer_draw(renderer, &view->recording->parts.items[i].list, view->target,
+                                  error))
+                return false;
     return true;
 }
 

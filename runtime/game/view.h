@@ -20,6 +20,9 @@ typedef struct TdGameView {
     bool hurried; // leaves out what is still loading, instead of waiting for it
     bool bare;    // leaves out overlays, such as the game's menus
     TD_LIST_OF(TdInsetPicture) pictures; // of the insets that the instance asks for
+    // Optional: adds the caller's own things to each camera's picture, as a system's `draw` does.
+    bool (*draw_more)(const void *user, TdDraw *draw, TdError *error);
+    const void *user;
 
     struct TdViewRecording
         *recording; // the view's own, kept so that steady frames allocate nothing

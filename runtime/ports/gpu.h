@@ -55,7 +55,8 @@ typedef enum TdGpuFormat {
     TD_GPU_RGBA8_SRGB, // linear in shaders
     TD_GPU_R8,
     TD_GPU_RGBA16F,
-    TD_GPU_DEPTH32F,
+    TD_GPU_RG11B10F, // light in half the bytes of RGBA16F: no alpha, nothing negative
+    TD_GPU_DEPTH32F, // only for targets
 } TdGpuFormat;
 
 static inline uint32_t td_gpu_texel_size(TdGpuFormat format) {
@@ -67,7 +68,12 @@ typedef struct TdGpuTexture {
     TdGpuFormat format;
     uint32_t width, height;
     uint32_t levels; // of mipmaps; 0 means 1
-    bool is_target;  // passes may draw into it. It has one level, and starts as 0 (depth as 1).
+    bool is_target;  // passes may draw into it. It has one level, and starts as 0 (depth as far).
+    // 0 means 1. A target may have TD_GPU_SAMPLES. It is then neither written nor read back, but
+    // resolved, or fetched from as a sampler2DMS.
+    uint32_t samples;
+    bool is_cube;     // six square faces for a samplerCube: +X, -X, +Y, -Y, +Z, -Z. Not a target.
+    bool is_reversed; // depth in which far is 0, not 1: floats are then as fine far away as near
 } TdGpuTexture;
 
 static inline TdRect td_gpu_texture_rect(const TdGpuTexture *texture) {
@@ -86,37 +92,50 @@ typedef struct TdGpuRange {
 
 // Every pipeline has the same bindings, in set 0. Binding N is Direct3D's register N.
 enum {
-    TD_GPU_TEXTURES = 8, // bindings 0 to 7: sampler2D or sampler2DShadow
+    TD_GPU_TEXTURES = 8, // bindings 0 to 7: sampler2D, sampler2DShadow, sampler2DMS or samplerCube
     TD_GPU_STORAGE = 4,  // bindings 8 to 11: readonly buffer
     TD_GPU_UNIFORMS = 2, // bindings 12 and 13, of up to 16 KiB each
     TD_GPU_VERTEX_BUFFERS = 2,
     TD_GPU_ATTRIBUTES = 16,
     TD_GPU_ALIGNMENT = 256,
+    TD_GPU_SAMPLES = 4, // for each pixel of a multisampled target
 };
 
 // One stage, compiled from the same GLSL for each back end.
 typedef struct TdGpuShader {
     const uint32_t *spirv;
-    size_t spirv_size; // in bytes
+    size_t spirv_size;    // in bytes
+    const uint32_t *dxbc; // NULL in a build without Direct3D
+    size_t dxbc_size;
 } TdGpuShader;
 
-// From an array of uint32_t that tandem_shader() made in CMake.
-#define TD_GPU_SHADER(words)                                                                       \
-    { (words), sizeof(words) }
+// The initialiser of what tandem_shader() in CMake put in "sky.vert.shader.h" is
+// TD_GPU_SHADER(sky_vert).
+#define TD_GPU_SHADER(name) TD_SHADER_##name
 
 typedef enum TdGpuAttributeType {
     TD_GPU_FLOAT1 = 1,
     TD_GPU_FLOAT2,
     TD_GPU_FLOAT3,
     TD_GPU_FLOAT4,
-    TD_GPU_UNORM8X4,  // read as 0 to 1
-    TD_GPU_UNORM16X4, // likewise
+    TD_GPU_UNORM8X4, // read as 0 to 1
+    TD_GPU_UNORM16X4,
+    TD_GPU_UNORM16X2,
+    TD_GPU_SNORM8X4, // read as -1 to 1
+    TD_GPU_SNORM16X2,
+    TD_GPU_SNORM16X4,
+    TD_GPU_HALF2, // floats of 16 bits
+    TD_GPU_HALF4,
+    TD_GPU_UINT8X4, // read as uvec4
+    TD_GPU_UINT16X4,
+    TD_GPU_UINT32, // read as uint
 } TdGpuAttributeType;
 
 typedef enum TdGpuBlend {
     TD_GPU_BLEND_NONE,
     TD_GPU_BLEND_PREMULTIPLIED, // source + target * (1 - source alpha)
     TD_GPU_BLEND_STRAIGHT,      // the same, after multiplying the source's colour by its alpha
+    TD_GPU_BLEND_ADD,           // source + target; the target keeps its alpha
 } TdGpuBlend;
 
 // Front faces run counter-clockwise as seen.
@@ -149,15 +168,33 @@ typedef struct TdGpuPipelineDef {
     TdGpuBlend blend;
     TdGpuCull cull;
     TdGpuDepth depth;
+    uint32_t samples;    // of the passes' targets; 0 means 1
+    bool reversed_depth; // the passes' depth target `is_reversed`
+    // Added to each depth: so many of the least steps that a float can take there, and so many
+    // times the triangle's change of depth over a pixel.
+    int32_t depth_bias;
+    float slope_bias;
+    bool clamp_depth;       // what lies before the near plane or past the far one is drawn on it
+    bool alpha_to_coverage; // the fragment's alpha is the share of samples that it covers
 } TdGpuPipelineDef;
 
 // Passes ---------------------------------------------------------------------------------------
 
 // Flags. Zero filters linearly, between levels too, and clamps to the edge.
 typedef enum TdGpuSampling {
-    TD_GPU_NEAREST = 1,
-    TD_GPU_REPEAT = 2,
-    TD_GPU_COMPARE = 4, // for sampler2DShadow: 1 where the reference is no farther than the texel
+    TD_GPU_NEAREST_MAG = 1 << 0, // where texels are larger than pixels
+    TD_GPU_NEAREST_MIN = 1 << 1, // where they are smaller
+    TD_GPU_NEAREST_MIP = 1 << 2, // between levels
+    TD_GPU_NEAREST = TD_GPU_NEAREST_MAG | TD_GPU_NEAREST_MIN | TD_GPU_NEAREST_MIP,
+    TD_GPU_NO_MIPMAPS = 1 << 3, // only the first level
+    TD_GPU_REPEAT_U = 1 << 4,
+    TD_GPU_REPEAT_V = 1 << 5,
+    TD_GPU_REPEAT = TD_GPU_REPEAT_U | TD_GPU_REPEAT_V,
+    TD_GPU_MIRROR_U = 1 << 6, // repeats, turning every other copy over
+    TD_GPU_MIRROR_V = 1 << 7,
+    // Stays sharp at a slant. Needs mipmaps and no NEAREST flag. Software devices ignore it.
+    TD_GPU_ANISOTROPIC = 1 << 8,
+    TD_GPU_COMPARE = 1 << 9, // for sampler2DShadow: 1 where the reference is at most the texel
 } TdGpuSampling;
 
 // Set whatever the pipeline's shaders read, and leave the rest zero.
@@ -179,12 +216,14 @@ typedef struct TdGpuDraw {
     // vertex or instance: move the ranges instead.
 } TdGpuDraw;
 
+// Passes in a row on the same targets cost no more than their draws, so draw the views of a split
+// screen, or the cascades of a shadow map, one after the other into areas of one target.
 typedef struct TdGpuPass {
-    const TdGpuTexture *color, *depth; // one or both, of one size
+    const TdGpuTexture *color, *depth; // one or both, of one size and as many samples
     // Where clip space lands, and all that the pass changes. It may reach past the targets' edges.
     // All zero for the whole of them.
     TdRect area;
-    bool clear_color, clear_depth; // depth clears to 1
+    bool clear_color, clear_depth; // depth clears to far
     float background[4];
     const TdGpuDraw *draws;
     size_t draw_count;
@@ -227,10 +266,12 @@ typedef struct TdGpuBackend {
     const TdGpuTexture *(*create_texture)(TdGpu *gpu, const TdGpuTexture *def, TdError *error);
     void (*destroy_texture)(TdGpu *gpu, const TdGpuTexture *texture);
     // Queues a change to part of a level, or with a zero `area` to all of it. Returns where the
-    // caller puts the texels, in rows with no gap, before its next call to the device.
+    // caller puts the texels, in rows with no gap, before its next call to the device. A cube takes
+    // that part of each face in turn.
     void *(*write_texture)(TdGpu *gpu, const TdGpuTexture *texture, uint32_t level, TdRect area,
                            TdError *error);
-    // Waits for all queued work, then copies out the first level, in rows with no gap.
+    // Waits for all queued work, then copies out the first level, in rows with no gap. Not for
+    // cubes.
     bool (*read_texture)(TdGpu *gpu, const TdGpuTexture *texture, void *texels, TdError *error);
 
     // A buffer in the device's own memory, which never changes.
@@ -250,6 +291,8 @@ typedef struct TdGpuBackend {
     bool (*acquire)(TdGpu *gpu, uint32_t width, uint32_t height, bool vsync,
                     const TdGpuTexture **target, TdError *error);
     bool (*pass)(TdGpu *gpu, const TdGpuPass *pass, TdError *error);
+    // Averages the samples of all of a colour target into another of its size and format.
+    bool (*resolve)(TdGpu *gpu, const TdGpuTexture *from, const TdGpuTexture *to, TdError *error);
     // Ends the frame, and shows the window's picture if that was acquired. Blocks only while the
     // device is still busy with the frame before.
     bool (*submit)(TdGpu *gpu, TdError *error);

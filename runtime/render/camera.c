@@ -17,8 +17,7 @@ static TdVec3 unit_or(TdVec3 v, TdVec3 otherwise) {
     return length > 0 ? (TdVec3){v.x / length, v.y / length, v.z / length} : otherwise;
 }
 
-// The pose with axes of length 1 at right angles, whatever scale or mirror its parents gave it.
-static TdMatrix rigid_pose(const TdCamera *camera) {
+TdMatrix td_camera_axes(const TdCamera *camera) {
     TdVec3 z = unit_or(camera->pose.z, (TdVec3){0, 0, 1});
     TdVec3 x = unit_or(td_vec3_cross(camera->pose.y, z), (TdVec3){1, 0, 0});
     return (TdMatrix){x, td_vec3_cross(z, x), z, camera->pose.origin};
@@ -40,7 +39,7 @@ static void set_row(TdFrustum *frustum, int row, TdVec3 origin, TdVec3 axis, flo
 }
 
 TdFrustum td_camera_frustum(const TdCamera *camera, float aspect) {
-    TdMatrix pose = rigid_pose(camera);
+    TdMatrix pose = td_camera_axes(camera);
     float half = half_height(camera);
     TdFrustum frustum = {.forward = td_vec3_scale(pose.z, -1), .half_height = half};
     set_row(&frustum, 0, pose.origin, pose.x, 1 / (half * aspect), 0);
@@ -65,7 +64,7 @@ static float measure(const TdCamera *camera, TdVec2 size, TdVec2 *middle) {
 }
 
 TdRay td_camera_ray(const TdCamera *camera, TdVec2 size, TdVec2 pixel) {
-    TdMatrix pose = rigid_pose(camera);
+    TdMatrix pose = td_camera_axes(camera);
     TdVec2 middle;
     float units = measure(camera, size, &middle);
     TdVec3 across = td_matrix_direction(
@@ -77,7 +76,7 @@ TdRay td_camera_ray(const TdCamera *camera, TdVec2 size, TdVec2 pixel) {
 }
 
 bool td_camera_project(const TdCamera *camera, TdVec2 size, TdVec3 point, TdVec2 *pixel) {
-    TdMatrix pose = rigid_pose(camera);
+    TdMatrix pose = td_camera_axes(camera);
     TdVec2 middle;
     TdVec3 offset = td_vec3_sub(point, pose.origin);
     float units = measure(camera, size, &middle);

@@ -31,6 +31,9 @@ typedef struct TdCamera {
 // Orthographic, at the origin, over the whole view.
 TD_API TdCamera td_camera_default(float height);
 
+// Its pose with axes of length 1 at right angles, whatever scale or mirror its parents gave it.
+TdMatrix td_camera_axes(const TdCamera *camera);
+
 // What a camera sees.
 typedef struct TdFrustum {
     float clip_from_world[4][4]; // by columns

@@ -1,10 +1,11 @@
 #include "runtime/render/draw_list.h"
 
+#include "runtime/render/scenery/scenery.h"
+#include "runtime/render/sort.h"
+
 enum {
     ITEMS_IN_A_LANE = 4096,
     RECENT_PAINT_BITS = 8,
-    DIGIT_BITS = 8,
-    DIGIT_COUNT = 1 << DIGIT_BITS,
 };
 
 bool td_quads_grow(TdQuads *quads) {
@@ -18,6 +19,8 @@ void td_draw_list_reset(TdDrawList *list) {
         if (list->images.entries[i].key)
             td_image_release(list->images.entries[i].pointer);
     td_map_clear(&list->images);
+    for (; list->sceneries_used; list->sceneries_used--)
+        td_scenery_reset(list->sceneries.items[list->sceneries_used - 1]);
     list->shots.count = list->runs.count = list->paints.count = list->lanes_used = 0;
 }
 
@@ -27,6 +30,11 @@ void td_draw_list_free(TdDrawList *list) {
         TD_FREE_ARRAY(&list->lanes.items[i].quads, NULL);
         TD_FREE_ARRAY(&list->lanes.items[i].runs, NULL);
     }
+    for (uint32_t i = 0; i < list->sceneries.count; i++) {
+        td_scenery_free(list->sceneries.items[i]);
+        TD_DELETE(NULL, list->sceneries.items[i]);
+    }
+    TD_FREE_ARRAY(&list->sceneries, NULL);
     TD_FREE_ARRAY(&list->shots, NULL);
     TD_FREE_ARRAY(&list->lanes, NULL);
     TD_FREE_ARRAY(&list->runs, NULL);
@@ -85,6 +93,7 @@ static bool push_shot(TdDrawList *list, TdShot shot, TdError *error) {
     shot.first_paint = list->paints.count;
     shot.run_count = shot.paint_count = 0;
     shot.quad_count = 0;
+    shot.scenery = NULL;
     return TD_APPEND(&list->shots, NULL, shot) || td_fail_memory(error);
 }
 
@@ -101,42 +110,34 @@ bool td_draw_list_begin(TdDrawList *list, const TdShot *shot, TdError *error) {
     return push_shot(list, plain, error);
 }
 
-// A stable radix sort that skips the digits in which no two orders differ.
-static void sort_runs(TdListedRun *runs, TdListedRun *scratch, uint32_t count, uint64_t varying) {
-    TdListedRun *from = runs, *to = scratch;
-    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if (!((varying >> shift) % DIGIT_COUNT))
-            continue;
-        uint32_t places[DIGIT_COUNT + 1] = {0};
-        for (uint32_t i = 0; i < count; i++)
-            places[(from[i].order >> shift) % DIGIT_COUNT + 1]++;
-        for (int digit = 1; digit < DIGIT_COUNT; digit++)
-            places[digit] += places[digit - 1];
-        for (uint32_t i = 0; i < count; i++)
-            to[places[(from[i].order >> shift) % DIGIT_COUNT]++] = from[i];
-        TdListedRun *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    if (from != runs)
-        memcpy(runs, from, count * sizeof *runs);
-}
-
 static bool order_runs(TdDrawList *list, const TdShot *shot) {
     if (shot->run_count < 2)
         return true;
     TdListedRun *runs = list->runs.items + shot->first_run;
-    uint64_t varying = 0;
-    bool sorted = true;
-    for (uint32_t i = 1; i < shot->run_count; i++) {
-        varying |= runs[i].order ^ runs[0].order;
-        sorted &= runs[i - 1].order <= runs[i].order;
-    }
-    if (!sorted && !TD_RESERVE(&list->scratch, NULL, shot->run_count))
+    uint64_t varying = td_orders_unsorted(runs, shot->run_count, sizeof *runs);
+    if (varying && !TD_RESERVE(&list->scratch, NULL, shot->run_count))
         return false;
-    if (!sorted)
-        sort_runs(runs, list->scratch.items, shot->run_count, varying);
+    if (varying)
+        td_orders_sort(runs, list->scratch.items, shot->run_count, sizeof *runs, varying);
     return true;
+}
+
+TdScenery *td_draw_list_scenery(TdDrawList *list, const TdCamera *camera,
+                                const TdQuality *quality) {
+    TdShot *shot = &list->shots.items[list->shots.count - 1];
+    if (shot->scenery)
+        return shot->scenery;
+    if (list->sceneries_used == list->sceneries.count) {
+        TdScenery *made = TD_NEW(NULL, TdScenery);
+        if (!made || !TD_APPEND(&list->sceneries, NULL, made)) {
+            TD_DELETE(NULL, made);
+            return NULL;
+        }
+    }
+    shot->scenery = list->sceneries.items[list->sceneries_used++];
+    td_scenery_start(shot->scenery, camera,
+                     (TdVec2){(float)shot->area.width, (float)shot->area.height}, quality);
+    return shot->scenery;
 }
 
 bool td_draw_list_hold(TdDrawList *list, const TdImage *image) {
@@ -180,5 +181,6 @@ bool td_draw_list_end(TdDrawList *list, TdError *error) {
     }
     shot->run_count = list->runs.count - shot->first_run;
     shot->paint_count = list->paints.count - shot->first_paint;
-    return order_runs(list, shot) || td_fail_memory(error);
+    return (order_runs(list, shot) && (!shot->scenery || td_scenery_finish(shot->scenery))) ||
+           td_fail_memory(error);
 }

@@ -8,7 +8,10 @@
 #include "runtime/base/jobs.h"
 #include "runtime/base/map.h"
 #include "runtime/render/camera.h"
+#include "runtime/render/lighting.h"
 #include "runtime/render/quads.h"
+
+typedef struct TdScenery TdScenery; // runtime/render/scenery/scenery.h
 
 // A run in the order of drawing. It repeats what the renderer needs, since following sorted runs
 // back to their lanes would miss the cache each time.
@@ -27,6 +30,7 @@ typedef struct TdShot {
 
     uint32_t first_lane, first_run, run_count, first_paint, paint_count; // the list's own
     size_t quad_count;
+    TdScenery *scenery; // NULL in 2D
 } TdShot;
 
 typedef struct TdDrawList {
@@ -36,6 +40,8 @@ typedef struct TdDrawList {
     TD_ARRAY_OF(TdListedRun) runs, scratch;
     TD_ARRAY_OF(TdPaint) paints;
     TdMap images; // one count of each
+    TD_ARRAY_OF(TdScenery *) sceneries;
+    uint32_t sceneries_used;
 } TdDrawList;
 
 TD_API void td_draw_list_reset(TdDrawList *list);
@@ -50,6 +56,10 @@ typedef void TdQuadSource(const void *user, size_t first, size_t end, TdQuads *q
 // which may be NULL. The result is the same on any number of threads.
 TD_API bool td_draw_list_add(TdDrawList *list, TdJobs *jobs, size_t count, TdQuadSource *source,
                              const void *user, TdError *error);
+
+// The shot's meshes, lights and sky, started by the first call. `quality` may be NULL. Gives NULL
+// when memory runs out.
+TdScenery *td_draw_list_scenery(TdDrawList *list, const TdCamera *camera, const TdQuality *quality);
 
 // Keeps an image until the list is reset. False when memory runs out.
 TD_API bool td_draw_list_hold(TdDrawList *list, const TdImage *image);

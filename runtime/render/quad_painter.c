@@ -39,8 +39,8 @@ static bool prepare(TdQuadPainter *painter, TdError *error) {
     return painter->white && painter->fallback && painter->indices;
 }
 
-static bool stream_uniforms(TdGpu *gpu, const void *bytes, size_t size, TdGpuRange *range,
-                            TdError *error) {
+bool td_stream_bytes(TdGpu *gpu, const void *bytes, size_t size, TdGpuRange *range,
+                     TdError *error) {
     void *to = gpu->backend->stream(gpu, size, range, error);
     if (to)
         memcpy(to, bytes, size);
@@ -51,8 +51,7 @@ static bool stream_uniforms(TdGpu *gpu, const void *bytes, size_t size, TdGpuRan
 typedef struct Painting {
     TdQuadPainter *painter;
     const TdPaint *paints; // the shot's
-    TdGpuFormat format;
-    bool masked;
+    TdQuadPass pass;
     TdGpuDraw draw;     // gathers quads until their page or sampling changes
     TdShading shading;  // of that
     TdQuad *next;       // in the stream
@@ -70,10 +69,10 @@ static bool finish_draw(Painting *painting, TdError *error) {
     float measures[4] = {1 / (fractions * (float)page->width),
                          1 / (fractions * (float)page->height), fractions / 2};
     draw->vertices[0].size = draw->instances * (uint32_t)sizeof(TdQuad);
-    draw->pipeline = td_quad_pipeline(&painter->pipelines, painter->gpu, painting->format,
-                                      painting->shading, painting->masked, error);
+    draw->pipeline = td_quad_pipeline(&painter->pipelines, painter->gpu, painting->pass,
+                                      painting->shading, error);
     if (!draw->pipeline ||
-        !stream_uniforms(painter->gpu, measures, sizeof measures, &draw->uniforms[1], error))
+        !td_stream_bytes(painter->gpu, measures, sizeof measures, &draw->uniforms[1], error))
         return false;
     if (!TD_APPEND(&painter->draws, NULL, *draw))
         return td_fail_memory(error);
@@ -203,8 +202,8 @@ static bool fit_mask(TdQuadPainter *painter, const TdGpuTexture *target, TdError
 // Queues the mask, the first `under` of the painter's draws beneath it, and the rest on top.
 static bool queue_masked(TdQuadPainter *painter, TdGpuPass pass, uint32_t under, TdError *error) {
     TdGpu *gpu = painter->gpu;
-    const TdGpuPipeline *pipeline =
-        td_quad_pipeline(&painter->pipelines, gpu, 0, TD_SHADING_MASK, true, error);
+    const TdGpuPipeline *pipeline = td_quad_pipeline(
+        &painter->pipelines, gpu, (TdQuadPass){0, TD_QUADS_MASKED}, TD_SHADING_MASK, error);
     if (!pipeline || !fit_mask(painter, pass.color, error))
         return false;
     uint32_t count = painter->draws.count, over = count - under;
@@ -225,28 +224,54 @@ static bool queue_masked(TdQuadPainter *painter, TdGpuPass pass, uint32_t under,
            gpu->backend->pass(gpu, &top, error);
 }
 
-// Streams the quads and fills the painter's draws, of which the first `*under` are for a mask.
-static bool make_draws(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
-                       TdGpuFormat format, uint32_t *under, TdError *error) {
+// Makes room in the stream for `quad_count` of the shot's quads.
+static bool start_painting(Painting *painting, TdQuadPainter *painter, const TdDrawList *list,
+                           const TdShot *shot, size_t quad_count, TdError *error) {
     const TdPaint *paints = list->paints.items + shot->first_paint;
     if (!prepare(painter, error) || !place_paints(painter, paints, shot->paint_count, error))
         return false;
-    TdGpu *gpu = painter->gpu;
-    Painting painting = {painter, paints, format, .masked = true,
-                         .draw = {.indices = {painter->indices, 0, INDICES_IN_A_QUAD * 2},
-                                  .count = INDICES_IN_A_QUAD}};
-    painting.next = gpu->backend->stream(gpu, shot->quad_count * sizeof(TdQuad),
-                                         &painting.draw.vertices[0], error);
+    *painting = (Painting){painter, paints,
+                           .draw = {.indices = {painter->indices, 0, INDICES_IN_A_QUAD * 2},
+                                    .count = INDICES_IN_A_QUAD}};
+    painting->next = painter->gpu->backend->stream(painter->gpu, quad_count * sizeof(TdQuad),
+                                                   &painting->draw.vertices[0], error);
+    return painting->next != NULL;
+}
+
+// Streams the quads and fills the painter's draws, of which the first `*under` are for a mask.
+static bool make_draws(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
+                       TdGpuFormat format, uint32_t *under, TdError *error) {
+    Painting painting;
+    if (!start_painting(&painting, painter, list, shot, shot->quad_count, error))
+        return false;
+    painting.pass = (TdQuadPass){format, TD_QUADS_MASKED};
     const TdListedRun *runs = list->runs.items + shot->first_run;
     uint32_t masked = count_masked_runs(painter, shot, runs);
-    if (!painting.next ||
-        !stream_uniforms(gpu, shot->frustum.clip_from_world, sizeof shot->frustum.clip_from_world,
-                         &painting.draw.uniforms[0], error) ||
+    if (!td_stream_bytes(painter->gpu, shot->frustum.clip_from_world,
+                         sizeof shot->frustum.clip_from_world, &painting.draw.uniforms[0], error) ||
         !add_runs(&painting, runs, masked, error))
         return false;
     *under = painter->draws.count;
-    painting.masked = false;
+    painting.pass.depth = TD_QUADS_FLAT;
     if (!add_runs(&painting, runs + masked, shot->run_count - masked, error))
+        return false;
+    td_jobs_run(painter->jobs, painter->job_starts.count, copy_quads, painter);
+    return true;
+}
+
+bool td_quad_painter_draws(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
+                           const TdQuadPart *part, TdError *error) {
+    painter->draws.count = painter->copies.count = painter->job_starts.count = 0;
+    const TdListedRun *runs = list->runs.items + shot->first_run + part->first_run;
+    size_t quad_count = 0;
+    for (uint32_t i = 0; i < part->run_count; i++)
+        quad_count += runs[i].count;
+    Painting painting;
+    if (!start_painting(&painting, painter, list, shot, quad_count, error))
+        return false;
+    painting.pass = part->pass;
+    painting.draw.uniforms[0] = part->camera;
+    if (!add_runs(&painting, runs, part->run_count, error))
         return false;
     td_jobs_run(painter->jobs, painter->job_starts.count, copy_quads, painter);
     return true;

@@ -29,3 +29,17 @@ typedef struct TdQuadPainter {
 bool td_quad_painter_paint(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
                            TdGpuPass pass, TdRenderStatistics *statistics, TdError *error);
 void td_quad_painter_free(TdQuadPainter *painter);
+
+// Some of a shot's runs, for a pass that draws other things too.
+typedef struct TdQuadPart {
+    uint32_t first_run, run_count;
+    TdQuadPass pass;
+    TdGpuRange camera; // uniforms that begin with its matrix
+} TdQuadPart;
+
+// Leaves their draws in the painter's, and queues nothing.
+bool td_quad_painter_draws(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
+                           const TdQuadPart *part, TdError *error);
+
+// Copies data that this frame's draws read.
+bool td_stream_bytes(TdGpu *gpu, const void *bytes, size_t size, TdGpuRange *range, TdError *error);

@@ -2,40 +2,27 @@
 
 #include "runtime/render/quads.h"
 
-static const uint32_t plain_vertex[] =
-#include "quad_plain.vert.spirv.h"
-    ;
-static const uint32_t plain_fragment[] =
-#include "quad_plain.frag.spirv.h"
-    ;
-static const uint32_t tinted_vertex[] =
-#include "quad_tinted.vert.spirv.h"
-    ;
-static const uint32_t tinted_fragment[] =
-#include "quad_tinted.frag.spirv.h"
-    ;
-static const uint32_t confined_vertex[] =
-#include "quad_confined.vert.spirv.h"
-    ;
-static const uint32_t confined_fragment[] =
-#include "quad_confined.frag.spirv.h"
-    ;
-static const uint32_t mask_vertex[] =
-#include "quad_mask.vert.spirv.h"
-    ;
-static const uint32_t mask_fragment[] =
-#include "quad_mask.frag.spirv.h"
-    ;
+#include "quad_confined.frag.shader.h"
+#include "quad_confined.vert.shader.h"
+#include "quad_mask.frag.shader.h"
+#include "quad_mask.vert.shader.h"
+#include "quad_plain.frag.shader.h"
+#include "quad_plain.vert.shader.h"
+#include "quad_tinted.frag.shader.h"
+#include "quad_tinted.vert.shader.h"
 
-const TdGpuPipeline *td_quad_pipeline(TdQuadPipelines *pipelines, TdGpu *gpu, TdGpuFormat color,
-                                      TdShading shading, bool masked, TdError *error) {
+const TdGpuPipeline *td_quad_pipeline(TdQuadPipelines *pipelines, TdGpu *gpu, TdQuadPass pass,
+                                      TdShading shading, TdError *error) {
     static const TdGpuShader shaders[TD_SHADING_COUNT][2] = {
-        {TD_GPU_SHADER(plain_vertex), TD_GPU_SHADER(plain_fragment)},
-        {TD_GPU_SHADER(tinted_vertex), TD_GPU_SHADER(tinted_fragment)},
-        {TD_GPU_SHADER(confined_vertex), TD_GPU_SHADER(confined_fragment)},
-        {TD_GPU_SHADER(mask_vertex), TD_GPU_SHADER(mask_fragment)},
+        {TD_GPU_SHADER(quad_plain_vert), TD_GPU_SHADER(quad_plain_frag)},
+        {TD_GPU_SHADER(quad_tinted_vert), TD_GPU_SHADER(quad_tinted_frag)},
+        {TD_GPU_SHADER(quad_confined_vert), TD_GPU_SHADER(quad_confined_frag)},
+        {TD_GPU_SHADER(quad_mask_vert), TD_GPU_SHADER(quad_mask_frag)},
     };
-    const TdGpuPipeline **pipeline = &pipelines->made[color][shading][masked];
+    static const TdGpuDepth tests[TD_QUAD_DEPTH_COUNT] = {TD_GPU_DEPTH_NONE, TD_GPU_DEPTH_TEST,
+                                                          TD_GPU_DEPTH_TEST, TD_GPU_DEPTH_IGNORE};
+    size_t kind = ((size_t)pass.color * TD_QUAD_DEPTH_COUNT + pass.depth) * 2 + pass.multisampled;
+    const TdGpuPipeline **pipeline = &pipelines->made[kind * TD_SHADING_COUNT + shading];
     if (*pipeline)
         return *pipeline;
     TdGpuPipelineDef def = {
@@ -47,19 +34,17 @@ const TdGpuPipeline *td_quad_pipeline(TdQuadPipelines *pipelines, TdGpu *gpu, Td
                        {TD_GPU_FLOAT3, 0, offsetof(TdQuad, right)},
                        {TD_GPU_FLOAT3, 0, offsetof(TdQuad, up)},
                        {TD_GPU_UNORM16X4, 0, offsetof(TdQuad, texels)}},
-        .color = color,
+        .color = pass.color,
         .blend = TD_GPU_BLEND_PREMULTIPLIED,
-        .depth = !color   ? TD_GPU_DEPTH_WRITE
-                 : masked ? TD_GPU_DEPTH_TEST
-                          : TD_GPU_DEPTH_NONE,
+        .depth = pass.color ? tests[pass.depth] : TD_GPU_DEPTH_WRITE,
+        .samples = pass.multisampled ? TD_GPU_SAMPLES : 1,
+        .reversed_depth = pass.depth >= TD_QUADS_AMONG_SCENERY,
     };
     *pipeline = gpu->backend->create_pipeline(gpu, &def, error);
     return *pipeline;
 }
 
 void td_quad_pipelines_free(TdQuadPipelines *pipelines, TdGpu *gpu) {
-    for (size_t color = 0; color < TD_COUNT(pipelines->made); color++)
-        for (size_t shading = 0; shading < TD_SHADING_COUNT; shading++)
-            for (size_t masked = 0; masked < 2; masked++)
-                gpu->backend->destroy_pipeline(gpu, pipelines->made[color][shading][masked]);
+    for (size_t i = 0; i < TD_COUNT(pipelines->made); i++)
+        gpu->backend->destroy_pipeline(gpu, pipelines->made[i]);
 }

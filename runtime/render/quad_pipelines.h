@@ -15,12 +15,26 @@ typedef enum TdShading {
     TD_SHADING_COUNT,
 } TdShading;
 
+// The depth target of the pass that quads are drawn in.
+typedef enum TdQuadDepth {
+    TD_QUADS_FLAT,          // none
+    TD_QUADS_MASKED,        // a mask of other quads
+    TD_QUADS_AMONG_SCENERY, // reversed, and tested
+    TD_QUADS_OVER_SCENERY,  // reversed, and ignored
+    TD_QUAD_DEPTH_COUNT,
+} TdQuadDepth;
+
+typedef struct TdQuadPass {
+    TdGpuFormat color; // 0 for TD_SHADING_MASK
+    TdQuadDepth depth;
+    bool multisampled;
+} TdQuadPass;
+
 // Zeroed, it is empty.
 typedef struct TdQuadPipelines {
-    const TdGpuPipeline *made[TD_GPU_DEPTH32F][TD_SHADING_COUNT][2];
+    const TdGpuPipeline *made[TD_GPU_DEPTH32F * TD_QUAD_DEPTH_COUNT * 2 * TD_SHADING_COUNT];
 } TdQuadPipelines;
 
-// `color` is the target's format, or 0 for TD_SHADING_MASK. `masked` is for a pass with a mask.
-const TdGpuPipeline *td_quad_pipeline(TdQuadPipelines *pipelines, TdGpu *gpu, TdGpuFormat color,
-                                      TdShading shading, bool masked, TdError *error);
+const TdGpuPipeline *td_quad_pipeline(TdQuadPipelines *pipelines, TdGpu *gpu, TdQuadPass pass,
+                                      TdShading shading, TdError *error);
 void td_quad_pipelines_free(TdQuadPipelines *pipelines, TdGpu *gpu);

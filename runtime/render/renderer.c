@@ -1,6 +1,6 @@
 #include "runtime/render/renderer.h"
 
-#include "runtime/render/quad_painter.h"
+#include "runtime/render/forward/painter.h"
 
 enum {
     DEFAULT_TEXTURE_BUDGET = 512 << 20
@@ -9,8 +9,11 @@ enum {
 struct TdRenderer {
     TdGpu *gpu;
     TdQuadPainter painter;
+    TdSceneryPainter scenery;
     const TdGpuTexture *window_target; // of this frame
     TdRenderStatistics running, submitted;
+    TdLog log;
+    bool told_of_suns, told_of_lamps;
 };
 
 TdRenderer *td_renderer_create(const TdRendererDef *def, TdError *error) {
@@ -31,13 +34,17 @@ TdRenderer *td_renderer_create(const TdRendererDef *def, TdError *error) {
         return NULL;
     }
     size_t budget = def->texture_budget ? def->texture_budget : DEFAULT_TEXTURE_BUDGET;
-    *renderer = (TdRenderer){gpu, {gpu, def->jobs, {gpu, budget}}};
+    *renderer = (TdRenderer){gpu,
+                             {gpu, def->jobs, {gpu, budget}},
+                             {gpu, &renderer->painter, {gpu, def->jobs, budget}},
+                             .log = def->log};
     return renderer;
 }
 
 void td_renderer_destroy(TdRenderer *renderer) {
     if (!renderer)
         return;
+    td_scenery_painter_free(&renderer->scenery);
     td_quad_painter_free(&renderer->painter);
     renderer->gpu->backend->close(renderer->gpu);
     TD_DELETE(NULL, renderer);
@@ -81,6 +88,24 @@ bool td_renderer_clear(TdRenderer *renderer, const TdGpuTexture *target, TdColor
     return renderer->gpu->backend->pass(renderer->gpu, &pass, error);
 }
 
+// Each is said once.
+static void tell_of_limits(TdRenderer *renderer, const TdScenery *scenery) {
+    if (scenery->dropped_suns && !renderer->told_of_suns)
+        td_log(
+            &renderer->log, TD_LOG_WARNING,
+            "warning: a scene has more than %d directional lights, and only the brightest shine; "
+            "remove some",
+            TD_MOST_DIRECTIONAL_LIGHTS);
+    if (scenery->dropped_lamps && !renderer->told_of_lamps)
+        td_log(&renderer->log, TD_LOG_WARNING,
+               "warning: more than %d point and spot lights reach into a picture, and only the "
+               "nearest "
+               "shine; give them a shorter range",
+               TD_MOST_LOCAL_LIGHTS);
+    renderer->told_of_suns |= scenery->dropped_suns;
+    renderer->told_of_lamps |= scenery->dropped_lamps;
+}
+
 bool td_renderer_draw(TdRenderer *renderer, const TdDrawList *list, const TdGpuTexture *target,
                       TdError *error) {
     if (target->format == TD_GPU_DEPTH32F)
@@ -90,7 +115,15 @@ bool td_renderer_draw(TdRenderer *renderer, const TdDrawList *list, const TdGpuT
         TdGpuPass pass = {target, .area = shot->area};
         if (shot->replaces)
             set_background(&pass, shot->background);
-        if (!td_quad_painter_paint(&renderer->painter, list, shot, pass, &renderer->running, error))
+        TdRenderStatistics *statistics = &renderer->running;
+        bool in_3d = shot->scenery && td_scenery_shows(shot->scenery);
+        if (in_3d)
+            tell_of_limits(renderer, shot->scenery);
+        bool ok =
+            in_3d
+                ? td_scenery_painter_paint(&renderer->scenery, list, shot, pass, statistics, error)
+                : td_quad_painter_paint(&renderer->painter, list, shot, pass, statistics, error);
+        if (!ok)
             return false;
     }
     return true;
@@ -98,10 +131,12 @@ bool td_renderer_draw(TdRenderer *renderer, const TdDrawList *list, const TdGpuT
 
 bool td_renderer_submit(TdRenderer *renderer, TdError *error) {
     TdTextureCache *textures = &renderer->painter.textures;
+    td_scenery_painter_end_frame(&renderer->scenery);
     td_texture_cache_end_frame(textures);
     renderer->submitted = renderer->running;
     renderer->submitted.images = textures->places.count;
     renderer->submitted.texture_bytes = textures->bytes;
+    renderer->submitted.scenery_bytes = renderer->scenery.store.bytes;
     renderer->running = (TdRenderStatistics){0};
     renderer->window_target = NULL;
     return renderer->gpu->backend->submit(renderer->gpu, error);

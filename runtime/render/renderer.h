@@ -20,7 +20,8 @@ typedef struct TdRendererDef {
     const TdNativeWindow *window; // must outlive the renderer; NULL to draw only offscreen
     TdJobs *jobs;                 // optional; must outlive the renderer
     TdLog log;
-    // Past this many bytes of textures, those not drawn lately are dropped. 0 means 512 MiB.
+    // Past this many bytes of textures, or as many again for 3D, those not drawn lately are
+    // dropped. 0 means 512 MiB.
     size_t texture_budget;
 } TdRendererDef;
 
@@ -64,6 +65,16 @@ typedef struct TdRenderStatistics {
     uint32_t draws, quads;
     uint32_t images; // on the GPU, counting each reduced copy
     size_t texture_bytes;
+
+    // In 3D, summed over all cameras:
+    uint32_t meshes, members; // instances, and members of crowds, that cameras drew
+    uint32_t impostors;       // among those members
+    uint32_t culled;          // instances and members that were added, but out of sight
+    uint32_t occluded;        // those in sight, but hidden behind others
+    uint32_t lights;
+    uint32_t shadow_draws; // among `draws`
+    uint64_t triangles;    // of shadows too
+    size_t scenery_bytes;  // on the GPU, for meshes, their images and crowds
 } TdRenderStatistics;
 
 TD_API TdRenderStatistics td_renderer_statistics(const TdRenderer *renderer);

@@ -1,10 +1,18 @@
 #include "runtime/render/stamps.h"
 
+#include "runtime/base/name.h"
 #include "runtime/render/quads.h"
 
 enum {
-    BYTES_IN_A_GENERATION = 8 << 20
+    BYTES_IN_A_GENERATION = 8 << 20,
+    MOST_MEMO_BYTES = 4 << 20,
+    MOST_MEMO_AGE = 300,
 };
+
+static size_t bytes_of(const TdStamp *stamp) {
+    const TdImage *image = stamp->image;
+    return sizeof *stamp + (image ? (size_t)image->width * image->height * 4 : 0);
+}
 
 static void drop(TdStamp *stamp) {
     if (stamp)
@@ -43,12 +51,13 @@ static const TdStamp *admit(TdStampCache *cache, uint64_t key, TdStamp *stamp) {
         drop(stamp);
         return NULL;
     }
-    const TdImage *image = stamp->image;
-    cache->recent_bytes += sizeof *stamp + (image ? (size_t)image->width * image->height * 4 : 0);
+    cache->recent_bytes += bytes_of(stamp);
     return entry->pointer = stamp;
 }
 
-TdStamp td_stamps_find(TdStampCache *cache, uint64_t key, TdStampMaker *make, const void *user) {
+// The caller holds one count of its image.
+static TdStamp find_shared(TdStampCache *cache, uint64_t key, TdStampMaker *make,
+                           const void *user) {
     td_mutex_lock(&cache->mutex);
     const TdMapEntry *entry = td_map_find(&cache->recent, key);
     const TdStamp *kept =
@@ -58,6 +67,48 @@ TdStamp td_stamps_find(TdStampCache *cache, uint64_t key, TdStampMaker *make, co
         td_image_retain(stamp.image);
     td_mutex_unlock(&cache->mutex);
     return stamp;
+}
+
+static uint64_t identity_of(TdStampCache *cache) {
+    uint64_t identity = atomic_load_explicit(&cache->identity, memory_order_relaxed);
+    if (identity)
+        return identity;
+    const double born[] = {td_clock(), (double)(uintptr_t)cache};
+    uint64_t made = td_hash(born, sizeof born) | 1;
+    return atomic_compare_exchange_strong(&cache->identity, &identity, made) ? made : identity;
+}
+
+TdStamp td_stamps_find(TdStampCache *cache, TdStampMemo *memo, uint64_t key, TdStampMaker *make,
+                       const void *user) {
+    const uint64_t both[] = {identity_of(cache), key};
+    TdMapEntry *entry = td_map_put(&memo->places, NULL, td_hash(both, sizeof both) | 1);
+    if (entry && entry->value)
+        return memo->stamps.items[entry->value - 1];
+    if (!entry || !TD_RESERVE(&memo->stamps, NULL, (size_t)memo->stamps.count + 1))
+        return (TdStamp){0};
+    TdStamp stamp = find_shared(cache, key, make, user);
+    memo->stamps.items[memo->stamps.count++] = stamp;
+    memo->bytes += bytes_of(&stamp);
+    entry->value = memo->stamps.count;
+    return stamp;
+}
+
+static void forget(TdStampMemo *memo) {
+    while (memo->stamps.count)
+        td_image_release(memo->stamps.items[--memo->stamps.count].image);
+    td_map_clear(&memo->places);
+    memo->bytes = memo->age = 0;
+}
+
+void td_stamp_memo_age(TdStampMemo *memo) {
+    if (++memo->age > MOST_MEMO_AGE || memo->bytes > MOST_MEMO_BYTES)
+        forget(memo);
+}
+
+void td_stamp_memo_free(TdStampMemo *memo) {
+    forget(memo);
+    td_map_free(&memo->places, NULL);
+    TD_FREE_ARRAY(&memo->stamps, NULL);
 }
 
 void td_stamps_free(TdStampCache *cache) {
@@ -97,7 +148,8 @@ static TdStamp make_corners(const void *user) {
     return (TdStamp){image};
 }
 
-TdStamp td_stamps_corners(TdStampCache *cache, int radius, int border, int blur) {
+TdStamp td_stamps_corners(TdStampCache *cache, TdStampMemo *memo, int radius, int border,
+                          int blur) {
     uint64_t key = 1 | (uint64_t)radius << 1 | (uint64_t)border << 21 | (uint64_t)blur << 41;
-    return td_stamps_find(cache, key, make_corners, &(Corners){radius, border, blur});
+    return td_stamps_find(cache, memo, key, make_corners, &(Corners){radius, border, blur});
 }

@@ -193,12 +193,11 @@ bool td_texture_cache_find(TdTextureCache *cache, const TdImage *image, uint32_t
     return true;
 }
 
-// Whether anybody but the cache holds the image, and so could draw it again.
-static bool is_wanted(const TdTextureCache *cache, const TdImage *image) {
+size_t td_texture_cache_others(const TdTextureCache *cache, const TdImage *image) {
     size_t others = td_image_holders(image);
     for (uint32_t level = 0; level <= TD_MOST_LEVEL; level++)
         others -= td_map_find(&cache->places, key_of(image, level)) != NULL;
-    return others > 0;
+    return others;
 }
 
 static void dismiss(TdTextureCache *cache, Resident **link) {
@@ -237,7 +236,7 @@ void td_texture_cache_end_frame(TdTextureCache *cache) {
     for (uint32_t i = cache->pages.count; i-- > 0;) {
         TdPage *page = cache->pages.items[i];
         for (Resident **link = &page->residents; *link;) {
-            if (is_wanted(cache, (*link)->image))
+            if (td_texture_cache_others(cache, (*link)->image))
                 link = &(*link)->next;
             else
                 dismiss(cache, link);

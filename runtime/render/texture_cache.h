@@ -32,6 +32,9 @@ typedef struct TdPlace {
 bool td_texture_cache_find(TdTextureCache *cache, const TdImage *image, uint32_t level,
                            TdPlace *place, TdError *error);
 
+// The counts of an image that the cache does not hold. With none, nobody could draw it again.
+size_t td_texture_cache_others(const TdTextureCache *cache, const TdImage *image);
+
 // Drops the images that nobody else holds, and then the stalest pages while over the budget.
 void td_texture_cache_end_frame(TdTextureCache *cache);
 void td_texture_cache_free(TdTextureCache *cache);

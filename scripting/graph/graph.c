@@ -2,6 +2,7 @@
 #include "scripting/graph/internal.h"
 
 #include "runtime/base/json.h"
+#include "runtime/base/project_path.h"
 #include "runtime/base/text.h"
 
 #include <stdarg.h>
@@ -135,10 +136,15 @@ static void use_files(TdGraph *graph) {
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         const TdNode *node = &graph->nodes.items[i];
         const char *path = td_node_setting(node, "file");
-        if (!td_node_is(node, "use") || !*path || td_value_find(&used, path))
+        if (!td_node_is(node, "use") || !*path)
+            continue;
+        char tidy[TD_PROJECT_PATH_SIZE];
+        TdError error;
+        if (td_project_path_tidy(path, tidy, &error)) // its nodes are named after it
+            path = td_graph_format(graph, "%s", tidy);
+        if (td_value_find(&used, path))
             continue;
         td_value_add(&graph->arena, &used, path, td_boolean(true));
-        TdError error;
         if (!use_file(graph, path, td_graph_format(graph, "%s_", node->id), &error))
             td_node_fail(graph, &graph->nodes.items[i], "%s",
                          td_error_text(&error, (char[TD_ERROR_TEXT_SIZE]){0}));

@@ -1,6 +1,8 @@
 // The audio system's declaration, and its script functions.
 #include "systems/audio/audio_private.h"
 
+#include "runtime/base/project_path.h"
+
 static const TdField settings_fields[] = {
     TD_FIELD(TdAudioSettings, voices, TD_UINT, .initial.number = 64, .minimum = 1, .maximum = 200,
              .doc = "How many sounds are heard at once: music first, then the loudest."),
@@ -156,8 +158,8 @@ static bool play(TdCall *call) {
     TdPlayDef def;
     TdSoundId id;
     td_type_init(&play_type, &def);
-    return td_names_add(call->context->names, call->arguments[0].text, &def.sound.file,
-                        call->error) &&
+    return td_project_path_name(call->context->names, call->arguments[0].text, &def.sound.file,
+                                call->error) &&
            read_options(call, &call->arguments[1], &def) &&
            td_audio_play(call->context->system, &def, &id, call->error) &&
            td_return(call, td_integer((int64_t)id));
@@ -229,6 +231,7 @@ static bool init(TdGameContext *context, TdError *error) {
     audio->input = td_context_system(context, "input");
     audio->emitters = td_world_column(context->world, &components[0]);
     audio->listeners = td_world_column(context->world, &components[1]);
+    audio->players = td_context_system(context, "players");
     audio->cameras = td_world_column(context->world, camera);
     return true;
 }

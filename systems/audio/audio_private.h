@@ -46,6 +46,7 @@ struct TdAudio {
     TdScene *scene;
     const TdInput *input;                     // may be NULL
     TdColumn *emitters, *listeners, *cameras; // `cameras` may be NULL
+    const struct TdPlayers *players;          // NULL only then
 };
 
 #define TD_MASTER_BUS "master"

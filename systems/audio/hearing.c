@@ -34,12 +34,17 @@ static void add_ear(Hearing *hearing, uint32_t index, float height) {
 static void find_ears(Hearing *hearing) {
     const TdColumn *cameras = hearing->audio->cameras, *listeners = hearing->audio->listeners;
     float view_height = hearing->audio->input ? td_input_view(hearing->audio->input).y : 0;
-    for (uint32_t row = 0; cameras && row < cameras->count; row++) {
-        const TdCameraComponent *camera = td_column_row(cameras, row);
-        float height = td_camera_from_row(camera, (TdMatrix){0}, view_height).height;
-        if (camera->active)
+    // Once people have panes, they hear from those alone.
+    for (int of_players = 1; cameras && of_players >= 0 && !hearing->ear_count; of_players--) {
+        for (uint32_t row = 0; row < cameras->count; row++) {
+            TdCameraComponent camera;
+            if (!td_camera_place(td_column_row(cameras, row), hearing->audio->players, &camera) ||
+                (camera.player != 0) != of_players)
+                continue;
+            float height = td_camera_from_row(&camera, (TdMatrix){0}, view_height).height;
             add_ear(hearing, cameras->slots[row],
-                    camera->projection == TD_ORTHOGRAPHIC ? height : 0);
+                    camera.projection == TD_ORTHOGRAPHIC ? height : 0);
+        }
     }
     int camera_count = hearing->ear_count;
     float height = camera_count ? hearing->ears[0].height : view_height;

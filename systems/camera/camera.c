@@ -1,5 +1,6 @@
 #include "systems/camera/camera.h"
 
+#include "runtime/app/bindings.h"
 #include "runtime/game/draw.h"
 #include "systems/input/input.h"
 #include "systems/scene/scene.h"
@@ -8,6 +9,7 @@ typedef struct Cameras {
     const TdColumn *column;
     const TdScene *scene;
     const TdInput *input;
+    const TdPlayers *players;
 } Cameras;
 
 static const TdField camera_fields[] = {
@@ -27,6 +29,9 @@ static const TdField camera_fields[] = {
              .doc = "Fills the viewport first. Earlier cameras show through an alpha below 1."),
     TD_FIELD(TdCameraComponent, viewport, TD_VEC4, .initial.vector = {0, 0, 1, 1}, .maximum = 1,
              .doc = "Its part of the view: x, y, width and height, from 0 to 1 from the top left."),
+    TD_FIELD(TdCameraComponent, player, TD_INT, .maximum = TD_MOST_PLAYERS,
+             .doc =
+                 "1 to 4: draws only while that player has joined, with `viewport` in their pane."),
     TD_FIELD(TdCameraComponent, active, TD_BOOL, .initial.number = 1, .doc = "Whether it draws."),
     TD_FIELD(TdCameraComponent, pixel_perfect, TD_BOOL,
              .doc = "Orthographic: moves by whole pixels of the screen, so that pixel art does not "
@@ -49,6 +54,18 @@ static const TdComponentDecl components[] = {
     {TD_TYPE("camera", TdCameraComponent, camera_fields), .check = check_camera,
      .doc = "Shows the scene, looking down the entity's -Z."},
 };
+
+bool td_camera_place(const TdCameraComponent *row, const TdPlayers *players,
+                     TdCameraComponent *placed) {
+    *placed = *row;
+    TdRegion pane;
+    if (!row->player)
+        return row->active;
+    if (!td_players_pane(players, row->player, &pane))
+        return false;
+    placed->viewport = td_region_within(pane, row->viewport);
+    return row->active;
+}
 
 TdCamera td_camera_from_row(const TdCameraComponent *row, TdMatrix pose, float view_height) {
     float natural = view_height * row->viewport.height;
@@ -78,12 +95,12 @@ static bool add_cameras(const TdGameContext *context, TdDraw *draw, TdError *err
     TdScenePoses poses = td_scene_poses(cameras->scene);
     bool any = false;
     for (uint32_t i = 0; i < column->count; i++) {
-        const TdCameraComponent *row = td_column_row(column, i);
+        TdCameraComponent row;
         uint32_t slot = column->slots[i];
-        if (!slot || !row->active)
+        if (!slot || !td_camera_place(td_column_row(column, i), cameras->players, &row))
             continue;
         TdCamera camera = camera_of(
-            cameras, row, td_draw_pose(draw, &poses.previous[slot], &poses.current[slot]));
+            cameras, &row, td_draw_pose(draw, &poses.previous[slot], &poses.current[slot]));
         if (!td_draw_add_camera(draw, &camera, error))
             return false;
         any = true;
@@ -106,10 +123,10 @@ static TdEntity pick_camera(const TdGameContext *context, const TdVec2 *pixel) {
     TdVec2 size = td_input_view(cameras->input);
     uint32_t picked = 0;
     for (uint32_t i = 0; i < cameras->column->count; i++) {
-        const TdCameraComponent *row = td_column_row(cameras->column, i);
+        TdCameraComponent row;
         uint32_t slot = cameras->column->slots[i];
-        if (slot && row->active &&
-            (!picked || (pixel && row->background.a >= 1 && covers(&row->viewport, size, *pixel))))
+        if (slot && td_camera_place(td_column_row(cameras->column, i), cameras->players, &row) &&
+            (!picked || (pixel && row.background.a >= 1 && covers(&row.viewport, size, *pixel))))
             picked = slot;
     }
     return picked ? td_entity_at(context->world, picked) : (TdEntity){0};
@@ -129,7 +146,9 @@ static bool camera_for(const TdCall *call, int index, const TdVec2 *pixel, TdCam
     if (!row)
         return td_fail(call->error, "%s has no camera",
                        td_scene_label(cameras->scene, entity, (char[TD_ENTITY_LABEL_SIZE]){0}));
-    *camera = camera_of(cameras, row, td_scene_world_matrix(cameras->scene, entity));
+    TdCameraComponent placed;
+    (void)td_camera_place(row, cameras->players, &placed);
+    *camera = camera_of(cameras, &placed, td_scene_world_matrix(cameras->scene, entity));
     return true;
 }
 
@@ -197,9 +216,9 @@ static const TdFunction functions[] = {
 
 static bool init(TdGameContext *context, TdError *error) {
     (void)error;
-    *(Cameras *)context->system =
-        (Cameras){td_world_column(context->world, &components[0]),
-                  td_context_system(context, "scene"), td_context_system(context, "input")};
+    *(Cameras *)context->system = (Cameras){
+        td_world_column(context->world, &components[0]), td_context_system(context, "scene"),
+        td_context_system(context, "input"), td_context_system(context, "players")};
     return true;
 }
 
@@ -207,7 +226,7 @@ static const TdGameSystemDecl camera_system = {
     .name = "camera",
     .doc = "Cameras, and conversion between the screen and the world.",
     .version = 1,
-    .needs = TD_NAMES("scene", "input"),
+    .needs = TD_NAMES("scene", "input", "players"),
     .size = sizeof(Cameras),
     .components = TD_LIST(components),
     .functions = TD_LIST(functions),

@@ -11,18 +11,18 @@ typedef struct TdControls TdControls;
 #define TD_EVENT_REBOUND "rebound"
 
 // An action's bindings as they are now. Fails for an action that the game lacks.
-TD_API bool td_controls_bindings(TdControls *controls, const char *action, TdBindingList *list,
-                                 TdError *error);
+bool td_controls_bindings(TdControls *controls, const char *action, TdBindingList *list,
+                          TdError *error);
 
 // Keeps new bindings in the profile, from where the host takes them. A NULL list restores the
 // project's; a NULL action too, those of every action.
-TD_API bool td_controls_rebind(TdControls *controls, const char *action, const TdBindingList *list,
-                               TdError *error);
+bool td_controls_rebind(TdControls *controls, const char *action, const TdBindingList *list,
+                        TdError *error);
 
 // Has the next control that is pressed raise TD_EVENT_CONTROL, and drive no action.
-TD_API void td_controls_listen(TdControls *controls, bool listening);
+void td_controls_listen(TdControls *controls, bool listening);
 
 // Has the keyboard type. This is not state: say it as each tick ends.
-TD_API void td_controls_set_typing(TdControls *controls, bool typing);
+void td_controls_set_typing(TdControls *controls, bool typing);
 
 bool td_controls_register(TdRegistry *registry, TdError *error);

@@ -18,6 +18,7 @@ typedef struct Follow {
 typedef struct Follows {
     TdScene *scene;
     const TdInput *input;
+    const TdPlayers *players;
     TdColumn *column, *cameras;
 } Follows;
 
@@ -60,7 +61,9 @@ static void keep_in_bounds(const Follows *follows, TdEntity entity, Follow *foll
     TdVec2 half = {0, 0};
     if (camera && camera->projection == TD_ORTHOGRAPHIC) {
         TdVec2 view = td_input_view(follows->input);
-        view = (TdVec2){view.x * camera->viewport.width, view.y * camera->viewport.height};
+        TdCameraComponent placed;
+        (void)td_camera_place(camera, follows->players, &placed);
+        view = (TdVec2){view.x * placed.viewport.width, view.y * placed.viewport.height};
         half.y = (camera->height > 0 ? camera->height : view.y) / 2;
         half.x = half.y * view.x / view.y;
     }
@@ -177,6 +180,7 @@ static const TdFunction functions[] = {
 static bool init(TdGameContext *context, TdError *error) {
     Follows *follows = context->system;
     *follows = (Follows){td_context_system(context, "scene"), td_context_system(context, "input"),
+                         td_context_system(context, "players"),
                          td_world_column(context->world, &components[0]),
                          td_world_find_column(context->world, "camera", error)};
     return follows->cameras != NULL;

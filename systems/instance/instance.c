@@ -1,5 +1,6 @@
 // Detached instances for scripts: made to ask a question, and gone when the callback returns.
 #include "runtime/game/outside.h"
+#include "systems/saves/reading.h"
 #include "systems/script/script.h"
 
 #include <inttypes.h>
@@ -106,8 +107,8 @@ static bool call_open_save(TdCall *call) {
               choose_systems(call, options, &def);
     const TdValue *backup =
         option(options, "backup", TD_VALUE_BOOLEAN, "true or false", &ok, call->error);
-    TdSave *save = ok ? td_instance_read_slot(call->context->instance, slot->text,
-                                              backup && backup->boolean, call->error)
+    TdSave *save = ok ? td_saves_read_slot(call->context->instance, slot->text,
+                                           backup && backup->boolean, call->error)
                       : NULL;
     if (!save)
         return false;

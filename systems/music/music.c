@@ -1,4 +1,5 @@
 // The music system: one looping track at a time, cross-faded, played through the audio system.
+#include "runtime/base/project_path.h"
 #include "systems/audio/audio.h"
 
 typedef struct Music {
@@ -22,7 +23,7 @@ static bool play_music(TdCall *call) {
         .important = true,
         .fade_in = playing ? fade : 0};
     if (!td_audio_check_volume(call->arguments[1].number, call->error) ||
-        !td_names_add(names, call->arguments[0].text, &def.sound.file, call->error) ||
+        !td_project_path_name(names, call->arguments[0].text, &def.sound.file, call->error) ||
         !td_names_add(names, "music", &def.sound.bus, call->error))
         return false;
     if (playing && def.sound.file == music->file) {

@@ -3,10 +3,13 @@
 #include "systems/particles/particles.h"
 #include "systems/sprite/sprite.h"
 
+#define TUMBLES_IN_A_TURN 2.3
+
 typedef struct Drawing {
     const TdGameContext *context;
     const TdDraw *draw;
     const TdSpriteSettings *settings;
+    TdMatrix facing; // the camera's axes
 } Drawing;
 
 // What all the particles of one source share.
@@ -45,6 +48,19 @@ static float mix(float from, float to, float part) {
     return from + (to - from) * part;
 }
 
+static uint32_t color_of(const TdParticleSource *source, const TdParticle *particle) {
+    TdColor from = source->color, to = source->end_color;
+    float age = particle->age;
+    TdColor color = {mix(from.r, to.r, age), mix(from.g, to.g, age), mix(from.b, to.b, age),
+                     mix(from.a, to.a, age)};
+    if (source->palette.count) {
+        TdColor own = source->palette.items[particle->shade % source->palette.count];
+        color = (TdColor){color.r * own.r, color.g * own.g, color.b * own.b, color.a * own.a};
+    }
+    // Colours are premultiplied, so one without alpha adds its light and hides nothing.
+    return td_quad_color(color) & (source->additive ? 0xffffffu : 0xffffffffu);
+}
+
 static void add_quads(const void *user, size_t first, size_t end, TdQuads *quads) {
     const Drawing *drawing = user;
     const TdParticles *all = drawing->context->system;
@@ -62,14 +78,18 @@ static void add_quads(const void *user, size_t first, size_t end, TdQuads *quads
         TdVec3 right = {half, 0, 0};
         if (angle != 0)
             right = (TdVec3){half * (float)td_cos(angle), half * (float)td_sin(angle), 0};
-        TdColor from = source->color, to = source->end_color;
         TdQuad quad = {
             td_vec3_add_scaled(particle->position, particle->velocity, -back),
-            td_quad_color((TdColor){mix(from.r, to.r, age), mix(from.g, to.g, age),
-                                    mix(from.b, to.b, age), mix(from.a, to.a, age)}),
+            color_of(source, particle),
             right,
             td_vec3_scale((TdVec3){-right.y, right.x, 0}, (float)look.height / (float)look.width),
             {0, 0, look.width, look.height}};
+        if (source->tumble)
+            quad.up = td_vec3_scale(quad.up, (float)td_cos(angle * TUMBLES_IN_A_TURN));
+        if (source->space == TD_PARTICLES_3D) {
+            quad.right = td_matrix_direction(&drawing->facing, quad.right);
+            quad.up = td_matrix_direction(&drawing->facing, quad.up);
+        }
         if (td_frustum_sees(&drawing->draw->frustum, quad.center, quad.right, quad.up))
             td_quads_add(quads, &look.paint,
                          td_sprite_order(drawing->settings, drawing->draw, source->layer, &quad),
@@ -79,7 +99,9 @@ static void add_quads(const void *user, size_t first, size_t end, TdQuads *quads
 
 bool td_particles_draw(const TdGameContext *context, TdDraw *draw, TdError *error) {
     const TdParticles *all = context->system;
-    Drawing drawing = {context, draw, td_context_extension(context, "sprite")};
-    return !all->particles.count ||
-           td_draw_quads(draw, all->particles.count, add_quads, &drawing, error);
+    if (!all->particles.count)
+        return true;
+    Drawing drawing = {context, draw, td_context_extension(context, "sprite"),
+                       td_camera_axes(draw->camera)};
+    return td_draw_quads(draw, all->particles.count, add_quads, &drawing, error);
 }

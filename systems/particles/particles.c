@@ -10,6 +10,8 @@ enum {
 static const TdField source_fields[] = {
     TD_FIELD(TdParticleSource, image, TD_ASSET, .asset_type = TD_ASSET_IMAGE,
              .doc = "Each particle's picture; with none, a plain square."),
+    TD_FIELD(TdParticleSource, space, TD_CHOICE, .choices = TD_NAMES("2d", "3d"),
+             .doc = "In 3d they start in a box, fly out in a cone and face the camera."),
     TD_FIELD(TdParticleSource, rate, TD_FLOAT, .maximum = 1e7, .doc = "Particles a second."),
     TD_FIELD(TdParticleSource, burst, TD_UINT, .maximum = MOST_PARTICLES,
              .doc = "How many to emit at once, in this tick or the next; it then goes back to 0."),
@@ -23,19 +25,27 @@ static const TdField source_fields[] = {
     TD_FIELD(TdParticleSource, direction, TD_FLOAT, .initial.number = 90,
              .doc = "Degrees anticlockwise from the entity's X axis."),
     TD_FIELD(TdParticleSource, spread, TD_FLOAT, .initial.number = 360, .maximum = 360,
-             .doc = "The width of the fan about that direction, in degrees."),
+             .doc = "The width of the fan or cone about that direction, in degrees."),
     TD_FIELD(TdParticleSource, area, TD_VEC2, .maximum = -1,
              .doc = "The width and height of the rectangle that they start in."),
+    TD_FIELD(TdParticleSource, depth, TD_FLOAT, .maximum = -1,
+             .doc = "In 3d: how far that rectangle reaches along Z, as a box."),
     TD_FIELD(TdParticleSource, gravity, TD_VEC3, .doc = "Their acceleration."),
     TD_FIELD(TdParticleSource, drag, TD_FLOAT, .maximum = 60,
              .doc = "The part of its speed that one loses in a second."),
     TD_FIELD(TdParticleSource, spin, TD_FLOAT, .doc = "The most degrees a second, either way."),
+    TD_FIELD(TdParticleSource, tumble, TD_BOOL,
+             .doc = "They also turn over as they spin, like confetti."),
     TD_FIELD(TdParticleSource, size, TD_VEC2, .initial.vector = {1, 1}, .maximum = -1,
              .doc = "Its width at the start of its life, and at the end."),
     TD_FIELD(TdParticleSource, color, TD_COLOR, .initial.vector = {1, 1, 1, 1},
              .doc = "At the start of its life."),
     TD_FIELD(TdParticleSource, end_color, TD_COLOR, .initial.vector = {1, 1, 1, 0},
              .doc = "At the end."),
+    TD_FIELD(TdParticleSource, palette, TD_ARRAY, .element = TD_COLOR,
+             .doc = "Each takes one of these at random, which multiplies its colour."),
+    TD_FIELD(TdParticleSource, additive, TD_BOOL,
+             .doc = "They add their light to what is behind them, like sparks."),
     TD_FIELD(TdParticleSource, layer, TD_INT, .doc = "As a sprite's."),
     TD_FIELD(TdParticleSource, live, TD_UINT, .flags = TD_FIELD_READ_ONLY,
              .doc = "How many of its particles there are."),
@@ -44,15 +54,15 @@ static const TdField source_fields[] = {
 
 static const TdComponentDecl components[] = {
     {TD_TYPE("particles", TdParticleSource, source_fields),
-     .doc = "Emits particles in the entity's XY plane. They stay where they are when it moves, and "
-            "go when it does."},
+     .doc = "Emits particles, in the entity's XY plane or in 3D. They stay where they are when it "
+            "moves, and go when it does."},
 };
 
 static const TdField particle_fields[] = {
     TD_FIELD(TdParticle, source, TD_ENTITY), TD_FIELD(TdParticle, position, TD_VEC3),
     TD_FIELD(TdParticle, velocity, TD_VEC3), TD_FIELD(TdParticle, age, TD_FLOAT),
     TD_FIELD(TdParticle, ageing, TD_FLOAT),  TD_FIELD(TdParticle, angle, TD_FLOAT),
-    TD_FIELD(TdParticle, spin, TD_FLOAT),
+    TD_FIELD(TdParticle, spin, TD_FLOAT),    TD_FIELD(TdParticle, shade, TD_UINT),
 };
 static const TdType particle_type = TD_TYPE("particle", TdParticle, particle_fields);
 
@@ -88,6 +98,16 @@ static float between(TdRandom *random, float low, float high) {
     return low + (high - low) * (float)td_random_unit(random);
 }
 
+// Of length 1, and as likely in any part of the cone as in any other.
+static TdVec3 heading_in_cone(const TdParticleSource *source, TdRandom *random) {
+    float along = between(random, (float)td_cos(source->spread * (TD_PI / 360)), 1);
+    double around = between(random, 0, 2) * TD_PI;
+    float aside = along * along < 1 ? sqrtf(1 - along * along) : 0;
+    return td_quat_rotate(
+        td_quat_around((TdVec3){0, 0, 1}, source->direction * (TD_PI / 180)),
+        (TdVec3){along, aside * (float)td_cos(around), aside * (float)td_sin(around)});
+}
+
 static TdParticle make(const TdParticleSource *source, const TdTransform *place, TdRandom *random) {
     const float radians = (float)(TD_PI / 180);
     // One draw to a statement: C leaves the order of a call's arguments open.
@@ -97,8 +117,15 @@ static TdParticle make(const TdParticleSource *source, const TdTransform *place,
     float y = between(random, -0.5F, 0.5F) * source->area.y * place->scale.y;
     float lifetime = between(random, source->lifetime.x, source->lifetime.y);
     TdVec3 velocity = {speed * (float)td_cos(angle), speed * (float)td_sin(angle), 0};
-    return (TdParticle){.position = td_vec3_add(place->position,
-                                                td_quat_rotate(place->rotation, (TdVec3){x, y, 0})),
+    float z = 0;
+    if (source->space == TD_PARTICLES_3D) {
+        velocity = td_vec3_scale(heading_in_cone(source, random), speed);
+        z = between(random, -0.5F, 0.5F) * source->depth * place->scale.z;
+    }
+    float shade = source->palette.count ? between(random, 0, (float)source->palette.count) : 0;
+    return (TdParticle){.shade = (uint32_t)shade,
+                        .position = td_vec3_add(place->position,
+                                                td_quat_rotate(place->rotation, (TdVec3){x, y, z})),
                         .velocity = td_quat_rotate(place->rotation, velocity),
                         .ageing = (float)TD_TICK_SECONDS / lifetime,
                         .spin = between(random, -1, 1) * source->spin * radians};

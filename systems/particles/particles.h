@@ -4,6 +4,11 @@
 #include "resources/image.h"
 #include "systems/scene/scene.h"
 
+typedef enum TdParticleSpace {
+    TD_PARTICLES_2D,
+    TD_PARTICLES_3D,
+} TdParticleSpace;
+
 // A row of the "particles" column.
 typedef struct TdParticleSource {
     TdAssetId image;
@@ -13,8 +18,11 @@ typedef struct TdParticleSource {
     float direction, spread, spin, drag;
     TdVec3 gravity;
     TdColor color, end_color;
+    TD_ARRAY_OF(TdColor) palette;
     int32_t layer;
-    bool emitting, destroy_when_done;
+    TdParticleSpace space;
+    float depth;
+    bool emitting, destroy_when_done, additive, tumble;
     float owed;    // the part of a particle that the rate has earned so far
     uint32_t live; // how many of the particles are its own
 } TdParticleSource;
@@ -24,6 +32,7 @@ typedef struct TdParticle {
     TdVec3 position, velocity;
     float age, ageing; // from 0 to 1, and by how much a tick
     float angle, spin;
+    uint32_t shade; // in its source's palette
 } TdParticle;
 
 typedef struct TdParticles {

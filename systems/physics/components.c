@@ -98,7 +98,7 @@ static const TdField collider_fields[] = {
     TD_FIELD(TdCollider, triangles, TD_ARRAY, .element = TD_UINT,
              .doc = "Of a mesh: three indices of points for each, counted from 0."),
     TD_FIELD(TdCollider, file, TD_ASSET,
-             .doc = "A .shape.json file that gives the points and triangles instead."),
+             .doc = "A model or a .shape.json file that gives the points and triangles instead."),
     TD_FIELD(TdCollider, offset, TD_VEC3, PLACE, .doc = "Where it sits on its entity."),
     TD_FIELD(TdCollider, rotation, TD_QUAT, .doc = "How it is turned on its entity."),
     TD_FIELD(TdCollider, friction, TD_FLOAT, .initial.number = 0.5, AMOUNT,
@@ -128,7 +128,7 @@ static bool check_collider(const void *row, TdError *error) {
     if (!collider->points.count)
         return td_fail(error, "a hull, a mesh or a chain needs \"points\" or a \"file\"");
     return collider->shape != TD_SHAPE_MESH ||
-           td_mesh_check(collider->points.items, collider->points.count, collider->triangles.items,
+           td_soup_check(collider->points.items, collider->points.count, collider->triangles.items,
                          collider->triangles.count, error);
 }
 

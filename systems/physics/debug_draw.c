@@ -67,14 +67,14 @@ static void draw_hull(const Pen *pen, const TdSolid *solid) {
 // Only where the surface bends or ends, since the seams of flat parts do not collide.
 static void draw_mesh(const Pen *pen, const TdSolid *solid) {
     for (uint32_t i = 0; i < 3 * solid->mesh->triangle_count; i++) {
-        const TdMeshTriangle *triangle = &solid->mesh->triangles[i / 3];
-        TdVec3 from = td_mesh_vertex(solid, triangle->corners[i % 3]);
-        TdVec3 to = td_mesh_vertex(solid, triangle->corners[(i + 1) % 3]);
+        const TdSoupTriangle *triangle = &solid->mesh->triangles[i / 3];
+        TdVec3 from = td_soup_vertex(solid, triangle->corners[i % 3]);
+        TdVec3 to = td_soup_vertex(solid, triangle->corners[(i + 1) % 3]);
         uint32_t wing = triangle->wings[i % 3], apex = triangle->corners[(i + 2) % 3];
-        TdVec3 normal = unit(cross(sub(to, from), sub(td_mesh_vertex(solid, apex), from)));
+        TdVec3 normal = unit(cross(sub(to, from), sub(td_soup_vertex(solid, apex), from)));
         if (wing == TD_NO_WING ||
             (wing > apex &&
-             fabsf(dot(normal, unit(sub(td_mesh_vertex(solid, wing), from)))) > 1e-4f))
+             fabsf(dot(normal, unit(sub(td_soup_vertex(solid, wing), from)))) > 1e-4f))
             line(pen, add(solid->pose.origin, from), add(solid->pose.origin, to));
     }
 }

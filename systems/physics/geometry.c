@@ -13,7 +13,7 @@ struct TdGeometry {
     uint32_t stamp;
     bool has_hull[2]; // by `flat`, as is the next
     TdHull hulls[2];
-    TdMesh *mesh, *chain;
+    TdSoup *mesh, *chain;
 };
 
 static uint64_t hash_of(const TdVec3 *points, size_t point_count, const uint32_t *indices,
@@ -41,9 +41,9 @@ TdGeometry *td_geometry_create(const TdVec3 *points, size_t point_count, const u
     }
     geometry->stamp = (uint32_t)hash_of(points, point_count, indices, index_count);
     if (index_count)
-        geometry->mesh = td_mesh_create(NULL, points, point_count, indices, index_count, error);
+        geometry->mesh = td_soup_create(NULL, points, point_count, indices, index_count, error);
     else
-        geometry->chain = td_mesh_create_chain(NULL, points, point_count, error);
+        geometry->chain = td_soup_create_chain(NULL, points, point_count, error);
     if (!geometry->mesh && !geometry->chain) {
         td_geometry_destroy(geometry);
         return NULL;
@@ -58,8 +58,8 @@ TdGeometry *td_geometry_create(const TdVec3 *points, size_t point_count, const u
 void td_geometry_destroy(TdGeometry *geometry) {
     if (!geometry)
         return;
-    td_mesh_destroy(geometry->mesh, NULL);
-    td_mesh_destroy(geometry->chain, NULL);
+    td_soup_destroy(geometry->mesh, NULL);
+    td_soup_destroy(geometry->chain, NULL);
     TD_DELETE(NULL, geometry);
 }
 
@@ -136,18 +136,11 @@ const TdGeometrySource td_shape_geometry_source = {shape_geometry};
 
 // Forms ----------------------------------------------------------------------------------------
 
-static bool open_file(TdForm *form, const TdGameResource *resource, const TdCollider *collider,
-                      bool flat, TdError *error) {
-    form->asset = td_assets_acquire(td_resource_assets(resource), collider->file, NULL, error);
-    if (!form->asset)
-        return false;
-    const char *path = td_asset_path(form->asset);
-    const TdGeometrySource *source =
-        td_registry_find(td_resource_registry(resource), TD_KIND_GEOMETRY_SOURCE,
-                         td_asset_type(form->asset)->name, NULL);
-    const TdGeometry *geometry = source ? source->geometry(td_asset_data(form->asset)) : NULL;
+bool td_form_borrow(TdForm *form, const TdGeometry *geometry, const char *path,
+                    const TdCollider *collider, bool flat, TdError *error) {
     if (!geometry)
-        return td_fail(error, "%s has no shape to collide with: use a .shape.json file", path);
+        return td_fail(error, "%s has no shape to collide with: use a .shape.json file or a model",
+                       path);
     form->stamp = geometry->stamp;
     if (collider->shape == TD_SHAPE_HULL) {
         form->hull = geometry->has_hull[flat] ? &geometry->hulls[flat] : NULL;
@@ -161,6 +154,19 @@ static bool open_file(TdForm *form, const TdGameResource *resource, const TdColl
     return form->mesh || td_fail(error, "%s has %s", path,
                                  geometry->mesh ? "triangles, so it is a mesh and no chain"
                                                 : "no triangles, which a mesh needs");
+}
+
+static bool open_file(TdForm *form, const TdGameResource *resource, const TdCollider *collider,
+                      bool flat, TdError *error) {
+    form->asset = td_assets_acquire(td_resource_assets(resource), collider->file, NULL, error);
+    if (!form->asset)
+        return false;
+    const char *path = td_asset_path(form->asset);
+    const TdGeometrySource *source =
+        td_registry_find(td_resource_registry(resource), TD_KIND_GEOMETRY_SOURCE,
+                         td_asset_type(form->asset)->name, NULL);
+    const TdGeometry *geometry = source ? source->geometry(td_asset_data(form->asset)) : NULL;
+    return td_form_borrow(form, geometry, path, collider, flat, error);
 }
 
 static bool open_points(TdForm *form, TdHeap *heap, const TdCollider *collider, bool flat,
@@ -177,8 +183,8 @@ static bool open_points(TdForm *form, TdHeap *heap, const TdCollider *collider, 
         return hull ? td_hull_build(hull, points, count, flat, error) : td_fail_memory(error);
     }
     form->mesh = collider->shape == TD_SHAPE_CHAIN
-                     ? td_mesh_create_chain(heap, points, count, error)
-                     : td_mesh_create(heap, points, count, collider->triangles.items,
+                     ? td_soup_create_chain(heap, points, count, error)
+                     : td_soup_create(heap, points, count, collider->triangles.items,
                                       collider->triangles.count, error);
     return form->mesh;
 }
@@ -201,7 +207,7 @@ void td_form_close(TdForm *form, TdHeap *heap) {
     else if (form->hull)
         td_free(heap, (TdHull *)form->hull, sizeof(TdHull));
     else
-        td_mesh_destroy((TdMesh *)form->mesh, heap);
+        td_soup_destroy((TdSoup *)form->mesh, heap);
 }
 
 static uint64_t key_of(const TdCollider *collider) {

@@ -77,7 +77,7 @@ typedef struct TdForm {
     uint32_t users, stamp;
     TdAsset *asset; // what holds it, unless the instance does
     const TdHull *hull;
-    const TdMesh *mesh;
+    const TdSoup *mesh;
     struct TdForm *next;
 } TdForm;
 
@@ -280,6 +280,10 @@ extern const TdGeometrySource td_shape_geometry_source;
 bool td_form_open(TdForm *form, const TdGameResource *resource, TdHeap *heap,
                   const TdCollider *collider, bool flat, TdError *error);
 void td_form_close(TdForm *form, TdHeap *heap);
+
+// The same from the geometry of a file that the caller holds, and `path` names. Do not close it.
+bool td_form_borrow(TdForm *form, const TdGeometry *geometry, const char *path,
+                    const TdCollider *collider, bool flat, TdError *error);
 
 // The instance's form for such a collider. It lasts while it has users, and at least for the tick.
 TdForm *td_forms_find(TdPhysics *physics, const TdCollider *collider, TdError *error);

@@ -2,6 +2,7 @@
 
 #include "runtime/base/text.h"
 #include "runtime/game/save_file.h"
+#include "systems/saves/reading.h"
 
 #include <stdio.h>
 
@@ -117,7 +118,7 @@ bool td_saves_load(TdGameContext *context, const char *slot, bool backup, TdErro
     const Write *write = backup ? NULL : find_write(requests, slot);
     if (write && write->removes)
         return td_fail(error, "slot \"%s\": it is being removed", slot);
-    TdSave *save = write ? NULL : td_instance_read_slot(context->instance, slot, backup, error);
+    TdSave *save = write ? NULL : td_saves_read_slot(context->instance, slot, backup, error);
     if (!write && !save)
         return false;
     if (save && !try_save(context, save, error)) {
@@ -320,8 +321,7 @@ static bool call_remove(TdCall *call) {
 
 static bool call_list(TdCall *call) {
     TdValue list;
-    return td_instance_ask(call->context->instance, TD_ASK_SLOTS, "", call->arena, &list,
-                           call->error) &&
+    return td_saves_read_list(call->context->instance, call->arena, &list, call->error) &&
            td_return(call, list.kind == TD_VALUE_LIST ? list : td_list());
 }
 
@@ -372,6 +372,9 @@ static const TdField settings_fields[] = {
                  "it to the old name when renaming a game."),
     TD_FIELD(TdSaveSettings, version, TD_UINT, .initial.number = 1, .flags = TD_FIELD_POSITIVE,
              .doc = "Raise it when scripts must migrate older saves."),
+    TD_FIELD(TdSaveSettings, keyframe_ticks, TD_UINT,
+             .doc = "Keeps a snapshot in memory this often, so that a view of past ticks opens at "
+                    "once. With 0 it replays the run from its start."),
 };
 
 static const TdExtensionDecl saves_extension = {

@@ -63,6 +63,29 @@ static void describe(const void *data, TdArena *arena, TdValue *object) {
     td_value_add(arena, object, "entities", td_integer(scene->document.nodes.count));
 }
 
+const TdValue *td_scene_asset_root(const TdSceneAsset *scene) {
+    const TdSceneDocument *document = &scene->document;
+    return document->nodes.count ? &document->nodes.items[document->root].components : NULL;
+}
+
+uint32_t td_scene_asset_count(const TdSceneAsset *scene) {
+    return scene->document.nodes.count;
+}
+
+TdAuthoredEntity td_scene_asset_entity(const TdSceneAsset *scene, uint32_t place) {
+    const TdSceneNode *node = &scene->document.nodes.items[place];
+    return (TdAuthoredEntity){node->id, node->parent, node->source};
+}
+
+TdAuthoredRows td_scene_asset_rows(const TdSceneAsset *scene, const char *component) {
+    for (uint32_t i = 0; i < scene->template.blocks.count; i++) {
+        const TdTemplateBlock *block = &scene->template.blocks.items[i];
+        if (!strcmp(block->decl->type.name, component))
+            return (TdAuthoredRows){block->rows.items, block->owners.items, block->owners.count};
+    }
+    return (TdAuthoredRows){0};
+}
+
 const TdAssetTypeDecl td_scene_asset_type = {
     .name = TD_SCENE_ASSET_TYPE,
     .doc = "Entities and their components. Any scene can serve as a prefab.",

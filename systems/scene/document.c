@@ -1,6 +1,7 @@
 #include "systems/scene/document.h"
 
 #include "runtime/base/map.h"
+#include "runtime/base/project_path.h"
 #include "systems/scene/template.h"
 
 typedef struct Reading {
@@ -142,7 +143,7 @@ static bool read_prefab(Reading *reading, const TdValue *entry) {
     uint32_t root_link = reading->document->nodes.count;
     TdAssetId file;
     const TdSceneAsset *prefab = NULL;
-    if (td_names_add(reading->load->names, path->text, &file, error))
+    if (td_project_path_name(reading->load->names, path->text, &file, error))
         prefab = td_asset_load_dependency(reading->load, file, TD_SCENE_ASSET_TYPE, error);
     if (!prefab) {
         td_error_asked_by(error, path->file, path->line);

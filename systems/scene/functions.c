@@ -1,5 +1,6 @@
 // What scripts can do with scenes and entities.
 #include "resources/project.h"
+#include "runtime/base/project_path.h"
 #include "systems/scene/scene_private.h"
 #include "systems/scene/template.h"
 
@@ -74,7 +75,7 @@ static bool spawn(TdCall *call) {
     const TdValue *what = &call->arguments[0], *overrides = &call->arguments[1];
     TdSpawnDef def = {.components = overrides->kind == TD_VALUE_NULL ? NULL : overrides};
     if (what->kind == TD_VALUE_STRING && what->count) {
-        if (!td_names_add(call->context->names, what->text, &def.prefab, call->error))
+        if (!td_project_path_name(call->context->names, what->text, &def.prefab, call->error))
             return false;
     } else if (def.components || !td_value_is_object(what)) {
         return td_fail_expected(call->error, what,
@@ -90,7 +91,8 @@ static bool spawn(TdCall *call) {
 
 static bool change(TdCall *call) {
     TdAssetId file;
-    return td_names_add(call->context->names, call->arguments[0].text, &file, call->error) &&
+    return td_project_path_name(call->context->names, call->arguments[0].text, &file,
+                                call->error) &&
            td_scene_change(scene_of(call), file, call->arguments[1].boolean, call->error);
 }
 
@@ -101,7 +103,7 @@ static bool forget(TdCall *call) {
     TdAssetId id;
     return td_assets_check_path(td_resource_assets(call->context->resource), file->text,
                                 TD_SCENE_ASSET_TYPE, call->error) &&
-           td_names_add(call->context->names, file->text, &id, call->error) &&
+           td_project_path_name(call->context->names, file->text, &id, call->error) &&
            td_scene_forget(scene_of(call), id, call->error);
 }
 
@@ -161,6 +163,29 @@ static bool angle(TdCall *call) {
 
 static bool set_angle(TdCall *call) {
     transform_of(call)->rotation = td_quat_around((TdVec3){0, 0, 1}, call->arguments[1].number);
+    td_scene_note_move(scene_of(call), self(call));
+    return true;
+}
+
+static bool yaw(TdCall *call) {
+    TdVec3 front = td_quat_rotate(transform_of(call)->rotation, (TdVec3){0, 0, 1});
+    return td_return(call, td_number(td_atan2(front.x, front.z)));
+}
+
+static bool set_yaw(TdCall *call) {
+    transform_of(call)->rotation = td_quat_around((TdVec3){0, 1, 0}, call->arguments[1].number);
+    td_scene_note_move(scene_of(call), self(call));
+    return true;
+}
+
+static bool look_at(TdCall *call) {
+    TdTransform *transform = transform_of(call);
+    const TdValue *point = &call->arguments[1];
+    double x = transform->position.x - point[0].number, y = transform->position.y - point[1].number,
+           z = transform->position.z - point[2].number;
+    transform->rotation =
+        td_quat_multiply(td_quat_around((TdVec3){0, 1, 0}, td_atan2(x, z)),
+                         td_quat_around((TdVec3){1, 0, 0}, -td_atan2(y, sqrt(x * x + z * z))));
     td_scene_note_move(scene_of(call), self(call));
     return true;
 }
@@ -273,6 +298,11 @@ const TdFunction td_scene_functions[] = {
      "Where it is, through all its parents."},
     {"entity:angle() -> number", angle, "Its turn about Z in radians, anticlockwise."},
     {"entity:set_angle(radians: number)", set_angle, "Makes its rotation this turn about Z."},
+    {"entity:yaw() -> number", yaw, "Its turn about Y in radians: 0 with its +Z along +Z."},
+    {"entity:set_yaw(radians: number)", set_yaw,
+     "Makes its rotation this turn about Y. math.atan(x, z) faces a model along x and z."},
+    {"entity:look_at(x: number, y: number, z: number)", look_at,
+     "Stays level and turns its -Z, as a camera or a light, to a point of its parent's space."},
     {"entity:parent() -> entity?", parent, "The entity that it moves with."},
     {"entity:set_parent(parent: entity?)", set_parent,
      "Makes it move with another entity, or with none. Its own transform stays as it is."},

@@ -1,5 +1,6 @@
 // The scene system's declaration.
 #include "resources/project.h"
+#include "runtime/base/project_path.h"
 #include "systems/scene/scene_private.h"
 #include "systems/scene/template.h"
 
@@ -125,7 +126,7 @@ static bool start(TdGameContext *context, TdError *error) {
     const TdValue *path = td_value_find(td_resource_project(context->resource), "start_scene");
     if (!path || !path->count)
         return true;
-    if (td_names_add(context->names, path->text, &scene->file, error) &&
+    if (td_project_path_name(context->names, path->text, &scene->file, error) &&
         td_scene_load(scene, scene->file, error))
         return true;
     td_error_locate(error, path->file, path->line);

@@ -60,7 +60,7 @@ struct TdScene {
 
 // functions.c, which fails to compile when the count is wrong.
 enum {
-    TD_SCENE_FUNCTION_COUNT = 28
+    TD_SCENE_FUNCTION_COUNT = 31
 };
 extern const TdFunction td_scene_functions[];
 

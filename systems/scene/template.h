@@ -3,10 +3,8 @@
 #pragma once
 
 #include "runtime/game/registry.h"
-#include "runtime/game/world.h"
+#include "systems/scene/asset.h"
 #include "systems/scene/document.h"
-
-#define TD_SCENE_ASSET_TYPE "scene"
 
 // Registering this name, with any declaration, has scenes pass over components that nothing
 // declares. It is for a tool that opens a project without one of its plugins.
@@ -44,30 +42,9 @@ bool td_template_add(TdTemplate *template, uint32_t place, const TdTemplateSourc
                      TdError *error);
 void td_template_free(TdTemplate *template);
 
-// The data of a scene asset.
-typedef struct TdSceneAsset {
+struct TdSceneAsset {
     TdSceneDocument document;
     TdTemplate template;
-} TdSceneAsset;
+};
 
 extern const TdAssetTypeDecl td_scene_asset_type;
-
-// For a loader. `authored` is shaped as a scene file, and must outlive the result; with NULL the
-// file being loaded is one. Adds to the load's `data_size`.
-TD_API TdSceneAsset *td_scene_asset_create(TdAssetLoad *load, const TdValue *authored,
-                                           TdError *error);
-TD_API void td_scene_asset_destroy(void *data);
-
-// A component whose file holds entities, as a tile map holds objects. They are made together with
-// the component's entity, as its children, and their ids join those around it.
-typedef struct TdEntitySource {
-    const TdColumn *column;
-    // Gives one count of the asset that keeps `*entities` alive, or leaves both NULL for none.
-    bool (*acquire)(TdGameContext *context, const void *row, TdAsset **asset,
-                    const TdSceneAsset **entities, TdError *error);
-    struct TdEntitySource *next; // the scene's own
-} TdEntitySource;
-
-// For a system's `init`. The source must last as long as the instance.
-struct TdScene;
-TD_API void td_scene_add_entity_source(struct TdScene *scene, TdEntitySource *source);

@@ -130,33 +130,49 @@ static bool look_of(const Drawing *drawing, const TdSprite *sprite, Remembered *
     return width > 0 && height > 0;
 }
 
+// A sprite lies along its entity's X and Y axes.
+static bool same_plane(const TdMatrix *a, const TdMatrix *b) {
+    return memcmp(a, b, offsetof(TdMatrix, z)) == 0;
+}
+
 static void add_quads(const void *user, size_t first, size_t end, TdQuads *quads) {
     const Drawing *drawing = user;
     const TdDraw draw = *drawing->draw;
-    const TdColumn *column = drawing->sprites->column;
-    const TdSprite *rows = column->rows;
+    const TdSpriteSettings settings = *drawing->sprites->settings;
+    const TdScenePoses poses = drawing->poses;
+    const TdSprite *rows = drawing->sprites->column->rows;
+    const uint32_t *slots = drawing->sprites->column->slots;
+    const bool has_depth = draw.camera->projection == TD_PERSPECTIVE;
     Remembered remembered[REMEMBERED_IMAGES] = {0};
     Look look = {0};
     bool shows = false;
+    // Most sprites are turned and scaled like the one before, so the look keeps its edges and its
+    // level. This is the pose that those were made for, if it stood still.
+    const TdMatrix *shaped = NULL;
     for (size_t row = first; row < end; row++) {
-        if (row == first || memcmp(&rows[row], &rows[row - 1], sizeof *rows) != 0)
+        if (row == first || memcmp(&rows[row], &rows[row - 1], sizeof *rows) != 0) {
             shows = look_of(drawing, &rows[row], remembered, &look);
-        uint32_t slot = column->slots[row];
-        if (!shows || !slot)
+            shaped = NULL;
+        }
+        if (!shows || !slots[row])
             continue;
-        TdMatrix pose =
-            td_draw_pose(&draw, &drawing->poses.previous[slot], &drawing->poses.current[slot]);
+        const TdMatrix *previous = &poses.previous[slots[row]], *pose = &poses.current[slots[row]];
+        const bool still = draw.lag == 0 || same_plane(previous, pose);
+        const bool reshaped = !shaped || !still || !same_plane(shaped, pose);
+        if (reshaped) {
+            TdMatrix between = still ? *pose : td_draw_pose(&draw, previous, pose);
+            look.quad.right = td_vec3_scale(between.x, look.half_size.x);
+            look.quad.up = td_vec3_scale(between.y, look.half_size.y);
+            shaped = still ? pose : NULL;
+        }
         TdQuad quad = look.quad;
-        quad.center = pose.origin;
-        quad.right = td_vec3_scale(pose.x, look.half_size.x);
-        quad.up = td_vec3_scale(pose.y, look.half_size.y);
-        if (!td_frustum_sees(&draw.frustum, quad.center, quad.right, quad.up))
-            continue;
-        if (look.paint.image)
+        quad.center =
+            draw.lag == 0 ? pose->origin : td_vec3_lerp(pose->origin, previous->origin, draw.lag);
+        if (look.paint.image && (reshaped || has_depth))
             look.paint.level = td_quad_level(&quad, td_draw_pixel_size(&draw, quad.center));
-        td_quads_add(quads, &look.paint,
-                     td_sprite_order(drawing->sprites->settings, &draw, rows[row].layer, &quad),
-                     &quad);
+        if (td_frustum_sees(&draw.frustum, quad.center, quad.right, quad.up))
+            td_quads_add(quads, &look.paint,
+                         td_sprite_order(&settings, &draw, rows[row].layer, &quad), &quad);
     }
 }
 

@@ -1,6 +1,8 @@
 // The stack of states, and the system's declaration.
 #include "systems/states/states_private.h"
 
+#include "runtime/base/project_path.h"
+
 typedef struct Uncovered {
     TdData result;
 } Uncovered;
@@ -214,7 +216,8 @@ static bool call_push(TdCall *call) {
            read_option(options, "pauses", &def.pauses, call->error) &&
            read_option(options, "hides", &def.hides, call->error) &&
            read_option(options, "saved", &def.saved, call->error) &&
-           td_names_add(call->context->names, call->arguments[0].text, &def.prefab, call->error) &&
+           td_project_path_name(call->context->names, call->arguments[0].text, &def.prefab,
+                                call->error) &&
            td_states_push(call->context->system, &def, &root, call->error) &&
            td_return(call, td_entity_value(root));
 }

@@ -35,8 +35,9 @@ static void draw_glyph(const TdPen *pen, const Coat *coat, const TdTextCursor *c
     bool shifts = !look.sharp && (float)look.size < LARGE_PIXELS * TD_GLYPH_STEPS;
     float x = shifts ? roundf(at.x * TD_GLYPH_STEPS) / TD_GLYPH_STEPS : roundf(at.x);
     look.shift = (uint32_t)((x - floorf(x)) * TD_GLYPH_STEPS);
-    td_pen_stamp(pen, td_font_stamp(cursor->font, cursor->glyph, look), (TdVec2){floorf(x), at.y},
-                 coat->stretch, look.sharp ? TD_PAINT_NEAREST : 0, coat->color);
+    td_pen_stamp(pen, td_font_stamp(cursor->font, pen->draw->stamps, cursor->glyph, look),
+                 (TdVec2){floorf(x), at.y}, coat->stretch, look.sharp ? TD_PAINT_NEAREST : 0,
+                 coat->color);
 }
 
 static void draw_coat(const TdPen *pen, const TdTypeface *typeface, const TdTextDrawing *drawing,

@@ -380,7 +380,7 @@ static void add_widgets(const void *user, size_t first, size_t end, TdQuads *qua
     for (uint32_t i = 0; i < layout->nodes.count; i++) {
         painter.node = &layout->nodes.items[i];
         painter.pen.opacity = painter.node->opacity;
-        painter.pen.clip = painter.node->scroller
+        painter.pen.clip = painter.node->clip.right < TD_BOX_BOUNDLESS.right
                                ? td_box_overlap(view, pixels_of(&painter, painter.node->clip))
                                : view;
         if (painter.pen.opacity > 0)

@@ -129,9 +129,31 @@ static void place_children(TdNode *nodes, uint32_t index, int axis) {
         stack_children(nodes, index, start, room);
 }
 
-static TdBox clip_of(const TdLayout *layout, const TdNode *node) {
+// False, and the whole canvas, for a root that is in no pane.
+static bool pane_of(const TdUi *ui, const TdLayout *layout, const TdNode *root, TdBox *box) {
+    TdRegion pane = {0, 0, 1, 1};
+    bool in_pane = root->widget->in_pane && td_players_pane(ui->players, root->player, &pane);
+    float width = layout->canvas[TD_ACROSS], height = layout->canvas[TD_DOWN];
+    *box = (TdBox){pane.x * width, pane.y * height, (pane.x + pane.width) * width,
+                   (pane.y + pane.height) * height};
+    return in_pane;
+}
+
+static void anchor_root(const TdUi *ui, const TdLayout *layout, TdNode *root, int axis) {
+    TdBox pane;
+    (void)pane_of(ui, layout, root, &pane);
+    if (axis == TD_ACROSS)
+        anchor(root, axis, pane.left, pane.right - pane.left);
+    else
+        anchor(root, axis, pane.top, pane.bottom - pane.top);
+}
+
+static TdBox clip_of(const TdUi *ui, const TdLayout *layout, const TdNode *node) {
+    TdBox pane;
+    if (!node->parent)
+        return pane_of(ui, layout, node, &pane) ? pane : TD_BOX_BOUNDLESS;
     if (!node->scroller)
-        return TD_BOX_BOUNDLESS;
+        return layout->nodes.items[node->parent - 1].clip;
     const TdNode *scroller = &layout->nodes.items[node->scroller - 1];
     return td_box_overlap(scroller->clip, td_node_inner(scroller));
 }
@@ -148,12 +170,12 @@ bool td_ui_lay_out(TdUi *ui, TdLayout *layout, TdError *error) {
             measure(ui, nodes, i, axis);
         for (uint32_t i = 0; i < layout->nodes.count; i++) {
             if (!nodes[i].parent)
-                anchor(&nodes[i], axis, 0, layout->canvas[axis]);
+                anchor_root(ui, layout, &nodes[i], axis);
             place_children(nodes, i, axis);
         }
     }
     for (uint32_t i = 0; i < layout->nodes.count; i++)
-        nodes[i].clip = clip_of(layout, &nodes[i]);
+        nodes[i].clip = clip_of(ui, layout, &nodes[i]);
     return true;
 }
 

@@ -139,7 +139,10 @@ static bool find_roots(const TdUi *ui, TdLayout *layout) {
     layout->roots.count = 0;
     for (uint32_t row = 0; row < widgets->count; row++) {
         TdEntity entity = td_entity_at(ui->context->world, widgets->slots[row]);
-        if (!entity.index || !((const TdWidget *)td_column_row(widgets, row))->visible ||
+        const TdWidget *widget = td_column_row(widgets, row);
+        if (!entity.index || !widget->visible ||
+            (widget->in_pane && widget->player &&
+             !td_players_pane(ui->players, widget->player, NULL)) ||
             td_component(widgets, td_scene_parent(ui->scene, entity)) ||
             td_states_hidden(ui->states, entity))
             continue;

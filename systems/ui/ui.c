@@ -218,6 +218,7 @@ static bool init(TdGameContext *context, TdError *error) {
     ui->settings = (TdUiSettings *)td_context_extension(context, "ui");
     ui->scene = td_context_system(context, "scene");
     ui->input = td_context_system(context, "input");
+    ui->players = td_context_system(context, "players");
     ui->states = td_context_system(context, "states");
     ui->texts = td_context_system(context, "text");
     ui->controls = td_context_system(context, "controls");
@@ -282,7 +283,7 @@ static const TdGameSystemDecl ui_system = {
     .name = "ui",
     .doc = "Widgets over the view: menus, dialogue and the HUD.",
     .version = 1,
-    .needs = TD_NAMES("scene", "input", "controls", "states", "text"),
+    .needs = TD_NAMES("scene", "input", "controls", "players", "states", "text"),
     .phase = TD_PHASE_INPUT,
     .size = sizeof(TdUi),
     .state = {"ui", offsetof(TdUi, context), TD_LIST(state_fields)},

@@ -4,6 +4,7 @@
 #include "resources/image.h"
 #include "systems/controls/controls.h"
 #include "systems/input/input.h"
+#include "systems/players/players.h"
 #include "systems/scene/scene.h"
 #include "systems/states/states.h"
 #include "systems/ui/ui.h"
@@ -70,6 +71,7 @@ struct TdUi {
     TdUiSettings *settings;
     TdScene *scene;
     const TdInput *input;
+    const TdPlayers *players;
     const TdStates *states;
     TdTexts *texts;
     TdControls *controls;

@@ -42,6 +42,9 @@ static const TdField widget_fields[] = {
              .doc = "False dims it and its children, which then take no input."),
     TD_FIELD(TdWidget, player, TD_INT, .maximum = TD_MOST_PLAYERS,
              .doc = "The one player who works it and its children; 0 for its parent's, or all."),
+    TD_FIELD(TdWidget, in_pane, TD_BOOL,
+             .doc =
+                 "Of a widget in no other: lies in the pane of its `player`, while they have one."),
     TD_FIELD(TdWidget, focusable, TD_BOOL, .initial.number = 1,
              .doc = "False leaves it to the mouse."),
     TD_FIELD(TdWidget, autofocus, TD_BOOL, .doc = "Takes the focus first, when none has it."),

@@ -26,7 +26,7 @@ typedef struct TdWidget {
     int32_t fill;   // a bit for each axis
     int32_t layer, player;
     uint32_t visit; // when it last had the focus
-    bool visible, enabled, focusable, autofocus, floating;
+    bool visible, enabled, focusable, autofocus, floating, in_pane;
 } TdWidget;
 
 typedef enum TdPacking {

@@ -1,10 +1,7 @@
-// A Vulkan loader that passes everything on to the real one, but for the fault that the variable
-// FAULT names at the time of the call.
-#include "runtime/base/api.h"
+// A Vulkan loader that passes everything on to the real one, but for a fault.
+#include "tests/gpu/faults.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
 #include <vulkan/vulkan_core.h>
 
 typedef void (*Function)(void);
@@ -18,15 +15,9 @@ static Function real(const char *name) {
 }
 #define REAL(name) ((PFN_##name)real(#name))
 
-static bool fault_is(const char *name) {
-    const char *fault = getenv("FAULT");
-    return fault && strcmp(fault, name) == 0;
-}
-
 static VkResult queue_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
                              VkFence fence) {
-    return fault_is("lost") ? VK_ERROR_DEVICE_LOST
-                            : REAL(vkQueueSubmit)(queue, count, infos, fence);
+    return is_lost() ? VK_ERROR_DEVICE_LOST : REAL(vkQueueSubmit)(queue, count, infos, fence);
 }
 
 static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *info,
@@ -35,11 +26,11 @@ static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *inf
                             : REAL(vkAllocateMemory)(device, info, allocator, memory);
 }
 
-static VkResult create_sampler(VkDevice device, const VkSamplerCreateInfo *info,
-                               const VkAllocationCallbacks *allocator, VkSampler *sampler) {
-    VkSamplerCreateInfo changed = *info;
-    changed.minLod = fault_is("misuse") ? info->maxLod + 1 : info->minLod;
-    return REAL(vkCreateSampler)(device, &changed, allocator, sampler);
+static VkResult create_fence(VkDevice device, const VkFenceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkFence *fence) {
+    VkFenceCreateInfo changed = *info;
+    changed.flags |= fault_is("misuse") ? 1 << 20 : 0;
+    return REAL(vkCreateFence)(device, &changed, allocator, fence);
 }
 
 static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
@@ -51,7 +42,7 @@ static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *
 static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name) {
     return strcmp(name, "vkQueueSubmit") == 0      ? (PFN_vkVoidFunction)queue_submit
            : strcmp(name, "vkAllocateMemory") == 0 ? (PFN_vkVoidFunction)allocate_memory
-           : strcmp(name, "vkCreateSampler") == 0  ? (PFN_vkVoidFunction)create_sampler
+           : strcmp(name, "vkCreateFence") == 0    ? (PFN_vkVoidFunction)create_fence
                                                    : REAL(vkGetDeviceProcAddr)(device, name);
 }
 

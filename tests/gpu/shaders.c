@@ -1,26 +1,23 @@
 #include "tests/gpu/shaders.h"
 
-static const uint32_t vertex[] =
-#include "test.vert.spirv.h"
-    ;
-const TdGpuShader test_vertex_shader = TD_GPU_SHADER(vertex);
+#include "test.vert.shader.h"
+#include "test_color.frag.shader.h"
+#include "test_cube.frag.shader.h"
+#include "test_mismatched.frag.shader.h"
+#include "test_samples.frag.shader.h"
+#include "test_shadow.frag.shader.h"
+#include "test_skinned.vert.shader.h"
+#include "test_storage.frag.shader.h"
+#include "test_texture.frag.shader.h"
+#include "test_whole.vert.shader.h"
 
-static const uint32_t color[] =
-#include "test_color.frag.spirv.h"
-    ;
-const TdGpuShader test_color_shader = TD_GPU_SHADER(color);
-
-static const uint32_t texture[] =
-#include "test_texture.frag.spirv.h"
-    ;
-const TdGpuShader test_texture_shader = TD_GPU_SHADER(texture);
-
-static const uint32_t shadow[] =
-#include "test_shadow.frag.spirv.h"
-    ;
-const TdGpuShader test_shadow_shader = TD_GPU_SHADER(shadow);
-
-static const uint32_t storage[] =
-#include "test_storage.frag.spirv.h"
-    ;
-const TdGpuShader test_storage_shader = TD_GPU_SHADER(storage);
+const TdGpuShader test_vertex_shader = TD_GPU_SHADER(test_vert);
+const TdGpuShader test_color_shader = TD_GPU_SHADER(test_color_frag);
+const TdGpuShader test_texture_shader = TD_GPU_SHADER(test_texture_frag);
+const TdGpuShader test_shadow_shader = TD_GPU_SHADER(test_shadow_frag);
+const TdGpuShader test_storage_shader = TD_GPU_SHADER(test_storage_frag);
+const TdGpuShader test_whole_shader = TD_GPU_SHADER(test_whole_vert);
+const TdGpuShader test_skinned_shader = TD_GPU_SHADER(test_skinned_vert);
+const TdGpuShader test_cube_shader = TD_GPU_SHADER(test_cube_frag);
+const TdGpuShader test_samples_shader = TD_GPU_SHADER(test_samples_frag);
+const TdGpuShader test_mismatched_shader = TD_GPU_SHADER(test_mismatched_frag);

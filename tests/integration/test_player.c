@@ -97,6 +97,7 @@ START_TEST(faults_in_files_are_status_1) {
 END_TEST
 
 START_TEST(missing_devices_say_what_to_do) {
+    test_needs_linux("X11, Wayland and Vulkan's loader");
     write_game("");
     expect_failure("env -u DISPLAY -u WAYLAND_DISPLAY tandem-player game", 1, "--headless");
     expect_failure("env -u DISPLAY WAYLAND_DISPLAY=\"$PWD/none\" tandem-player game", 1, "Wayland");
@@ -254,6 +255,7 @@ START_TEST(an_interrupted_run_still_gives_its_results) {
 END_TEST
 
 START_TEST(any_folder_name_and_working_folder_will_do) {
+    test_needs_linux("a program that is one file");
     write_game("");
     test_write("Zoë 游戏/log.jsonl", "{\"tick\": 1, \"action\": \"jump\"}");
     const char *before = output(
@@ -282,7 +284,7 @@ START_TEST(a_german_locale_changes_nothing) {
     char *arguments[] = {"player",  "game",           "--headless", "--ticks=3",
                          "--input", "log.jsonl",      "--set",      "input.dead_zone=0.25",
                          "--eval",  "return state.x", "--report"};
-    ck_assert(freopen("out", "w", stdout));
+    ck_assert(freopen("out", "wb", stdout));
     ck_assert_int_eq(td_player_main(TD_COUNT(arguments), arguments, NULL), 0);
     ck_assert_str_eq(test_read("out"), plain);
 }

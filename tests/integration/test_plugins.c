@@ -9,7 +9,7 @@ TD_DECLARE_PLUGIN(tally);
 
 START_TEST(declarations_alone_give_scenes_lua_forks_and_saves) {
     write_tally_project();
-    build_plugin(TALLY_SOURCE, "", "plugins/tally.so");
+    build_plugin(TALLY_SOURCE, "", "plugins/tally" SO);
     TestGame game = test_game_start(".");
     test_step(game.instance, 10);
     assert_eval(game.instance, READ_TALLY, "40,10");
@@ -54,7 +54,7 @@ START_TEST(the_same_source_links_statically_with_the_same_result) {
     assert_ok(linked.instance = td_instance_create(linked.resource, NULL, &error));
     assert_ok(td_instance_start(linked.instance, &error));
 
-    build_plugin(TALLY_SOURCE, "", "tally.so");
+    build_plugin(TALLY_SOURCE, "", "tally" SO);
     TestGame shared = test_game_start(".");
     test_step(linked.instance, 7);
     test_step(shared.instance, 7);
@@ -77,8 +77,8 @@ static void assert_refused(const char *plugins, const char *part) {
 
 static void assert_source_refused(const char *source, const char *part) {
     test_write("odd.c", test_format("#include \"resources/plugin.h\"\n%s\n", source));
-    build_plugin("odd.c", "", "plugins/odd.so");
-    assert_refused("[\"odd\"]", test_format("odd.so: plugin \"odd\": %s", part));
+    build_plugin("odd.c", "", "plugins/odd" SO);
+    assert_refused("[\"odd\"]", test_format("odd" SO ": plugin \"odd\": %s", part));
 }
 
 START_TEST(a_faulty_plugin_is_refused_by_name) {
@@ -89,23 +89,25 @@ START_TEST(a_faulty_plugin_is_refused_by_name) {
     assert_source_refused("static const TdGameSystemDecl s = {.name = \"scene\"};"
                           "TD_PLUGIN(odd, .systems = TD_SYSTEMS(&s));",
                           "the system name \"scene\" is taken");
+#ifndef _WIN32 // where it would not link
     assert_source_refused("void td_absent(void); void f(void) { td_absent(); } TD_PLUGIN(odd, 0);",
                           "cannot load this library: undefined symbol: td_absent");
-    ck_assert_int_eq(test_run("truncate -s 5000 plugins/odd.so").status, 0);
+#endif
+    ck_assert_int_eq(test_run("truncate -s 5000 plugins/odd" SO).status, 0);
     assert_refused("[\"odd\"]", "the file is cut short");
-    test_write("plugins/odd.so", "not a library");
-    assert_refused("[\"odd\"]", "odd.so: plugin \"odd\": cannot load this library");
+    test_write("plugins/odd" SO, "not a library");
+    assert_refused("[\"odd\"]", "odd" SO ": plugin \"odd\": cannot load this library");
 }
 END_TEST
 
 START_TEST(a_faulty_list_is_refused_at_its_line) {
-    assert_refused("[\"absent\"]", "project.json:2: plugin \"absent\": there is no absent.so");
-    assert_refused("[\"bin/absent.dll\"]", "the project has no file \"bin/absent.so\"");
+    assert_refused("[\"absent\"]", "project.json:2: plugin \"absent\": there is no absent" SO);
+    assert_refused("[\"bin/absent.dll\"]", "the project has no file \"bin/absent" SO "\"");
     assert_refused("[\"../up\"]", "project.json:2: \"../up\" leads out of the project");
     assert_refused("[\"two words\"]", "is not a plugin's name");
     assert_refused("[3]", "project.json:2: expected the name of a plugin");
     assert_refused("\"tally\"", "project.json:2: expected a list of plugins");
-    build_plugin(TALLY_SOURCE, "", "one/tally.so");
+    build_plugin(TALLY_SOURCE, "", "one/tally" SO);
     ck_assert_int_eq(test_run("cp -r one two").status, 0);
     assert_refused("[\"one/tally\", \"two/tally\"]", "plugin \"tally\": the name is taken by");
 }

@@ -81,6 +81,7 @@ START_TEST(decimal_commas_change_nothing) {
 END_TEST
 
 START_TEST(any_folder_name_and_working_folder_will_do_and_nothing_is_written) {
+    test_needs_linux("a program that is one file");
     write_game("plain");
     write_game("Zoë 游戏/game");
     TestRun installed =

@@ -95,7 +95,7 @@ START_TEST(each_way_of_saving_reloads_and_keeps_the_state) {
     ck_assert_str_eq(after_tick(&session, SUM), "3,2");
 
     edit(&session, "a.lua~", adder("4"));
-    ck_assert_int_eq(rename("a.lua~", "a.lua"), 0);
+    ck_assert_int_eq(test_run("mv a.lua~ a.lua").status, 0);
     assert_ok(try_reload(&session, &error));
     ck_assert_str_eq(after_tick(&session, SUM), "7,3");
 
@@ -105,6 +105,30 @@ START_TEST(each_way_of_saving_reloads_and_keeps_the_state) {
     edit(&session, "a.lua", adder("8"));
     assert_ok(try_reload(&session, &error));
     ck_assert_str_eq(after_tick(&session, SUM), "19,5");
+    stop(&session);
+}
+END_TEST
+
+START_TEST(a_file_that_never_rests_does_not_hold_up_the_others) {
+    test_write("busy.lua", "return {}");
+    Session session = start_adder("#{require 'busy'}");
+    TdError error;
+    ck_assert_str_eq(after_tick(&session, SUM), "1,1");
+    edit(&session, "a.lua", adder("#{require 'busy'} + 1"));
+    do {
+        ck_assert_int_lt((int)session.now, 20);
+        edit(&session, "busy.lua", "return { -- half written");
+    } while (!poll(&session));
+    assert_ok(td_reloader_prepare(session.reloader, &error));
+    size_t count;
+    ck_assert_str_eq(td_reloader_changes(session.reloader, &count)->path, "a.lua");
+    ck_assert_uint_eq(count, 1);
+    td_reloader_finish(session.reloader, true);
+
+    edit(&session, "busy.lua", "return {}");
+    assert_ok(try_reload(&session, &error));
+    ck_assert_str_eq(td_reloader_changes(session.reloader, &count)->path, "busy.lua");
+    ck_assert_str_eq(after_tick(&session, SUM), "3,2");
     stop(&session);
 }
 END_TEST
@@ -126,6 +150,16 @@ START_TEST(a_broken_edit_keeps_the_last_good_version) {
     edit(&session, "a.lua", adder("10"));
     assert_ok(try_reload(&session, &error));
     ck_assert_str_eq(after_tick(&session, SUM), "11,2");
+    stop(&session);
+}
+END_TEST
+
+START_TEST(renaming_a_running_game_says_how_to_go_on) {
+    Session session = start_adder("1");
+    TdError error;
+    edit(&session, "project.json", "{\"name\": \"New\"}");
+    assert_fails(try_reload(&session, &error), "saves from \"\" to \"New\", so restart it");
+    ck_assert_str_eq(after_tick(&session, SUM), "1,1");
     stop(&session);
 }
 END_TEST
@@ -259,8 +293,8 @@ END_TEST
 
 START_TEST(a_plugin_crosses_a_reload_that_adds_a_field) {
     write_tally_project();
-    build_plugin(TALLY_SOURCE, "", "plugins/tally.so");
-    build_plugin(TALLY_SOURCE, "-DTALLY_SECOND", "second.so");
+    build_plugin(TALLY_SOURCE, "", "plugins/tally" SO);
+    build_plugin(TALLY_SOURCE, "-DTALLY_SECOND", "second" SO);
     Session session = start();
     TdError error;
     ck_assert_str_eq(after_tick(&session, READ_TALLY), "4,1");
@@ -272,19 +306,21 @@ START_TEST(a_plugin_crosses_a_reload_that_adds_a_field) {
     ck_assert_str_eq(after_tick(&session, READ_TALLY), "14,2");
 
     // Written in place, as `cp` does, and at first only in part.
-    ck_assert_int_eq(test_run("head -c 5000 second.so > plugins/tally.so").status, 0);
+    ck_assert_int_eq(test_run("head -c 5000 second" SO " > plugins/tally" SO).status, 0);
     assert_fails(try_reload(&session, &error), "cut short");
     ck_assert_str_eq(after_tick(&session, READ_TALLY), "24,3");
-    ck_assert_int_eq(test_run("cat second.so > plugins/tally.so").status, 0);
+    ck_assert_int_eq(test_run("cat second" SO " > plugins/tally" SO).status, 0);
     assert_ok(try_reload(&session, &error));
     ck_assert_str_eq(after_tick(&session, READ_TALLY), "1024,4");
     ck_assert_str_eq(after_tick(&session, "return scene.find('a'):get('tally', 'factor')"),
                      "100.0");
 
-    ck_assert_str_eq(test_run("ls -A plugins").out, "tally.so\n");
+#ifndef _WIN32
     const char *count = "grep tally.so /proc/$PPID/maps | awk '{print $5}' | sort -u | wc -l";
     ck_assert_str_eq(test_run("%s", count).out, "1\n");
+#endif
     stop(&session);
+    ck_assert_str_eq(test_run("ls -A plugins").out, "tally" SO "\n");
 }
 END_TEST
 
@@ -333,8 +369,9 @@ START_TEST(a_raised_save_version_migrates_the_running_game) {
 }
 END_TEST
 
-TEST_MAIN(each_way_of_saving_reloads_and_keeps_the_state, a_run_lets_go_of_old_revisions,
-          a_broken_edit_keeps_the_last_good_version,
+TEST_MAIN(each_way_of_saving_reloads_and_keeps_the_state,
+          a_file_that_never_rests_does_not_hold_up_the_others, a_run_lets_go_of_old_revisions,
+          a_broken_edit_keeps_the_last_good_version, renaming_a_running_game_says_how_to_go_on,
           a_file_that_only_the_failed_edit_wanted_is_watched,
           a_property_that_still_holds_its_default_takes_the_new_one,
           a_scene_edit_changes_only_what_was_edited,

@@ -23,10 +23,18 @@ START_TEST(wrong_usage_says_what_is_right) {
 }
 END_TEST
 
+#ifdef _WIN32 // where a name cannot hold quotes
+#define ODD_NAME "Zoë 游戏"
+#define ODD_NAME_AS_JSON ODD_NAME
+#else
+#define ODD_NAME "Zoë \"游戏\""
+#define ODD_NAME_AS_JSON "Zoë \\\"游戏\\\""
+#endif
+
 START_TEST(a_new_project_checks_and_plays) {
-    assert_run(test_run("tandem new 'Zoë \"游戏\"/' && mv Zo* game"), 0, "tandem-player . --watch");
-    assert_contains(test_read("game/project.json"), "\"name\": \"Zoë \\\"游戏\\\"\"");
-    assert_run(test_run("tandem check game"), 0, "Checked 3 files: no problems.");
+    assert_run(test_run("tandem new '" ODD_NAME "/' && mv Zo* game"), 0, "tandem-player . --watch");
+    assert_contains(test_read("game/project.json"), "\"name\": \"" ODD_NAME_AS_JSON "\"");
+    assert_run(test_run("tandem check game"), 0, "Checked 4 files: no problems.");
     test_write("keys.jsonl", "{\"tick\": 1, \"action\": \"move_x\", \"value\": 1}\n"
                              "{\"tick\": 1, \"action\": \"move_y\", \"value\": 0.5}\n");
     assert_run(test_run("tandem-player game --headless --ticks 40 --input keys.jsonl"), 0,
@@ -45,6 +53,7 @@ START_TEST(new_overwrites_nothing) {
 END_TEST
 
 START_TEST(a_new_plugin_builds_outside_the_tree_and_runs) {
+    test_needs_linux("CMake of the same system");
     assert_run(test_run("tandem new 'my game' --plugin"), 0, "cmake --build build");
     assert_run(test_run("tandem check 'my game'"), 1, "build it first");
     assert_run(test_run("cd 'my game' && cmake -B build -G Ninja && cmake --build build"), 0,

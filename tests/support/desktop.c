@@ -1,39 +1,11 @@
 #include "tests/support/desktop.h"
 
 #include "runtime/base/thread.h"
+#include "tests/support/system.h"
 
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-// Long enough for a sanitized build on a busy machine; it only catches a hang.
-#define PATIENCE_SECONDS 60
-
-int test_spawn(const char *command) {
-    const char *script = test_format("exec %s", command);
-    pid_t child = fork();
-    ck_assert_int_ge(child, 0);
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        signal(SIGINT, SIG_DFL); // a test that runs in the background inherits "ignore"
-        execl("/bin/sh", "sh", "-c", script, (char *)NULL);
-        _exit(127);
-    }
-    return child;
-}
-
-int test_join(int process) {
-    int status = 0;
-    for (double end = td_clock() + PATIENCE_SECONDS; !waitpid(process, &status, WNOHANG);) {
-        ck_assert_msg(td_clock() < end, "process %d did not end", process);
-        td_sleep(0.02);
-    }
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
 
 const char *test_await(const char *format, ...) {
     char command[4096];
@@ -57,6 +29,7 @@ void test_desktop_start(double scale) {
 }
 
 void test_desktop_start_sized(double scale, int width, int height) {
+    test_needs_linux("an X11 desktop");
     test_spawn(test_format(
         "Xvfb -displayfd 1 -screen 0 %dx%dx24 -nolisten tcp -noreset >display 2>xvfb.log", width,
         height));
@@ -65,6 +38,12 @@ void test_desktop_start_sized(double scale, int width, int height) {
     setenv("TANDEM_GPU_VALIDATE", "1", true);
     test_await("xprop -root -f RESOURCE_MANAGER 8s -set RESOURCE_MANAGER 'Xft.dpi: %d'",
                (int)(96 * scale));
-    test_spawn("env HOME=\"$PWD\" openbox --sm-disable --startup 'touch managed' >wm.log 2>&1");
+    // With its usual mouse bindings the window manager holds each press until it has seen it, and
+    // on a busy machine later keys and moves overtake the press.
+    test_write("wm.xml", "<openbox_config xmlns='http://openbox.org/3.4/rc'><mouse/><keyboard>"
+                         "<keybind key='A-F4'><action name='Close'/></keybind>"
+                         "</keyboard></openbox_config>");
+    test_spawn("env HOME=\"$PWD\" openbox --config-file wm.xml --sm-disable "
+               "--startup 'touch managed' >wm.log 2>&1");
     test_await("test -e managed");
 }

@@ -12,9 +12,9 @@
 int editor_start(const char *arguments) {
     if (access("managed", F_OK) != 0)
         test_desktop_start_sized(1, 1320, 800);
-    unlink("probe");
+    unlink(".probe");
     int process = test_spawn(test_format("env XDG_DATA_HOME=\"$PWD/home\" " TEST_BUILD_DIR
-                                         "/tandem-editor --size 1280x720 --probe probe %s "
+                                         "/tandem-editor --size 1280x720 --probe .probe %s "
                                          "2>>editor.log",
                                          arguments));
     editor_await("marks", NULL);
@@ -44,7 +44,7 @@ static bool is_named(const char *path, size_t length, const char *name) {
 
 static EditorWidget find_with(const char *name, const char *part) {
     EditorWidget widget = {.value = ""};
-    const char *line = access("probe", F_OK) == 0 ? test_read("probe") : "";
+    const char *line = access(".probe", F_OK) == 0 ? test_read(".probe") : "";
     for (; *line; line = strchr(line, '\n') + 1) {
         const char *path = strchr(line, '\t') + 1, *value = strchr(path, '\t') + 1;
         if (!is_named(path, (size_t)(value - 1 - path), name))

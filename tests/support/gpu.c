@@ -1,5 +1,7 @@
 #include "tests/support/gpu.h"
 
+#include "runtime/app/backends.h"
+
 #include <stdlib.h>
 
 enum {
@@ -15,9 +17,13 @@ TdLibraryFunction test_backend_function(const char *plugin, const char *symbol) 
 }
 
 const TdGpuBackend *test_gpu_backend(void) {
+#ifndef _WIN32 // Wine has no validation layers
     setenv("TANDEM_GPU_VALIDATE", "1", false);
-    const char *name = getenv("TANDEM_TEST_RENDERER");
-    return ((const TdGpuBackend *(*)(void))test_backend_function(name ? name : "vulkan",
+#endif
+    setenv("TANDEM_GPU_ANISOTROPY", "0", false); // each driver does it in its own way
+    const char *name = getenv("TANDEM_RENDERER");
+    name = name && *name ? name : TD_USUAL_GPU_BACKEND;
+    return ((const TdGpuBackend *(*)(void))test_backend_function(td_gpu_backend_file(name),
                                                                  TD_GPU_BACKEND_SYMBOL))();
 }
 

@@ -1,4 +1,4 @@
-// For tests that draw. They run on the back end that $TANDEM_TEST_RENDERER names (by default the
+// For tests that draw. They run on the back end that $TANDEM_RENDERER names (by default the
 // system's usual one), with its validation on unless TANDEM_GPU_VALIDATE=0.
 #pragma once
 

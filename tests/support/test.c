@@ -2,12 +2,11 @@
 
 #include "runtime/base/file.h"
 #include "runtime/base/json.h"
+#include "tests/support/system.h"
 
-#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // Long enough for a sanitized build on a busy machine; it only catches a hang.
@@ -16,7 +15,7 @@ enum {
 };
 
 static TdArena arena;
-static char root[64];
+static char root[TEST_ROOT_SIZE];
 
 TdArena *test_arena(void) {
     return &arena;
@@ -50,22 +49,7 @@ static void enter_new_folder(void) {
     setenv("XDG_DATA_HOME", test_format("%s-data", folder), true);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    remove(path);
-    return 0;
-}
-
-int test_main(const char *file, const TTest *const *tests, size_t count) {
-    snprintf(root, sizeof root, "/tmp/tandem-test-XXXXXX");
-    if (!mkdtemp(root)) {
-        perror(root);
-        return EXIT_FAILURE;
-    }
-    setenv("PATH", test_format("%s:%s", TEST_BUILD_DIR, getenv("PATH")), true);
-    setenv("ALSOFT_DRIVERS", "null", true); // no test should reach the user's sound server
+static bool run_here(const char *file, const TTest *const *tests, size_t count) {
     Suite *suite = suite_create(strrchr(file, '/') + 1);
     // A case for each test lets CK_RUN_CASE pick one by name.
     for (size_t i = 0; i < count; i++) {
@@ -79,8 +63,12 @@ int test_main(const char *file, const TTest *const *tests, size_t count) {
     srunner_run_all(runner, CK_ENV);
     bool passed = !srunner_ntests_failed(runner) && srunner_ntests_run(runner);
     srunner_free(runner);
-    nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    return passed;
+}
+
+int test_main(const char *file, const TTest *const *tests, size_t count) {
+    setenv("ALSOFT_DRIVERS", "null", true); // no test should reach the user's sound server
+    return test_system_run(root, run_here, file, tests, count) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 void test_contains(const char *text, const char *part, const char *file, int line) {
@@ -141,10 +129,9 @@ TestRun test_run(const char *format, ...) {
     const char *command = format_list(format, arguments);
     va_end(arguments);
     const char *output = test_format("%s/%d", root, (int)getpid());
-    int status = system( // NOLINT(cert-env33-c): running a shell command is the point
-        test_format("(%s\n) </dev/null >%s.out 2>%s.err", command, output, output));
-    return (TestRun){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                     test_read(test_format("%s.out", output)),
+    int status =
+        test_shell(test_format("(%s\n) </dev/null >%s.out 2>%s.err", command, output, output));
+    return (TestRun){status, test_read(test_format("%s.out", output)),
                      test_read(test_format("%s.err", output))};
 }
 

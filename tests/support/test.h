@@ -6,6 +6,10 @@
 
 #include <check.h>
 
+#ifdef _WIN32
+#include "tests/support/posix_for_windows.h"
+#endif
+
 // TEST_MAIN(first_test, second_test)
 #define TEST_MAIN(...)                                                                             \
     int main(void) {                                                                               \
@@ -14,6 +18,9 @@
     }
 
 int test_main(const char *file, const TTest *const *tests, size_t count);
+
+// On Windows, reports that the test is skipped because it needs `what`, and ends it.
+void test_needs_linux(const char *what);
 
 // Asserts that a call succeeded; if not, shows the TdError named `error` that is in scope.
 #define assert_ok(call)                                                                            \
@@ -52,7 +59,7 @@ typedef struct TestRun {
     const char *out, *err;
 } TestRun;
 
-// Runs a shell command, with the built programs on its PATH.
+// Runs a shell command, with the built programs on its PATH. Under Wine it is Linux's shell.
 TestRun test_run(const char *format, ...) TD_PRINTF(1, 2);
 
 uint64_t test_hash(TdGameInstance *instance);

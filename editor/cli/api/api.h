@@ -2,6 +2,7 @@
 // Check `out->failed` and `arena->failed` afterwards.
 #pragma once
 
+#include "resources/data_format.h"
 #include "runtime/game/resource.h"
 
 // Where a project keeps these files.
@@ -11,15 +12,17 @@ typedef struct TdApi {
     const TdRegistry *registry;
     TdArena *arena;
     TdBuffer *out;
+    const TdDataFormat *format; // for td_api_write_format_schema
 } TdApi;
 
 void td_api_write_reference(const TdApi *api);
 void td_api_write_stubs(const TdApi *api);
 void td_api_write_project_schema(const TdApi *api);
 void td_api_write_scene_schema(const TdApi *api);
+void td_api_write_format_schema(const TdApi *api);
 
 bool td_api_write_file(const TdRegistry *registry, void (*write)(const TdApi *api),
                        const char *path, TdError *error);
 
-// Writes all four into a folder, which it makes.
+// Writes them all into a folder, which it makes, with a schema for each registered data format.
 bool td_api_write_folder(const TdRegistry *registry, const char *folder, TdError *error);

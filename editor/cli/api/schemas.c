@@ -1,4 +1,4 @@
-// JSON Schemas (draft 7) for project and scene files.
+// JSON Schemas (draft 7) for projects, scenes and other data files.
 #include "editor/cli/api/declarations.h"
 #include "runtime/base/json.h"
 
@@ -158,6 +158,18 @@ void td_api_write_project_schema(const TdApi *api) {
     put(api, &properties, "extensions",
         described(api, closed_object(api, extensions), "Settings, by extension."));
     write_schema(api, "Tandem project", properties);
+}
+
+void td_api_write_format_schema(const TdApi *api) {
+    TdValue body = type_schema(api, &api->format->type, 0);
+    const TdValue *properties = td_value_find(&body, "properties");
+    const char *title = td_arena_format(api->arena, "Tandem %s", api->format->type.name);
+    TdValue format = with(api, typed(api, "integer"), "minimum", td_integer(1));
+    put(api, &format, "maximum", td_integer(api->format->version));
+    if (properties && title)
+        write_schema(api, title,
+                     with(api, *properties, "format",
+                          described(api, format, "The version of this file's format.")));
 }
 
 // Null drops a prefab's component.

@@ -14,7 +14,7 @@ static bool leans_over_seam(const TdTriangleWalk *walk, const TdSolid *triangle,
             continue;
         TdVec3 from = pose_axis(&triangle->pose, edge);
         TdVec3 along = unit(sub(pose_axis(&triangle->pose, next), from));
-        if (dot(normal, unit(across(sub(td_mesh_vertex(walk->mesh, wing), from), along))) > 0.002f)
+        if (dot(normal, unit(across(sub(td_soup_vertex(walk->mesh, wing), from), along))) > 0.002f)
             return true;
     }
     return false;

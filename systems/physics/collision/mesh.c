@@ -12,8 +12,8 @@ enum {
 };
 
 typedef struct Builder {
-    TdMesh *mesh;
-    TdMeshTriangle *triangles; // as given
+    TdSoup *mesh;
+    TdSoupTriangle *triangles; // as given
     TdBounds *bounds;          // of each
     uint64_t *order, *spare;   // a sort key above the index of a triangle
 } Builder;
@@ -24,7 +24,7 @@ static bool has_area(const TdVec3 *points, const uint32_t *corners) {
     return squared(cross(u, v)) > 1e-12f * squared(u) * squared(v);
 }
 
-bool td_mesh_check(const TdVec3 *points, size_t point_count, const uint32_t *indices,
+bool td_soup_check(const TdVec3 *points, size_t point_count, const uint32_t *indices,
                    size_t index_count, TdError *error) {
     if (index_count % 3)
         return td_fail(error, "triangles has %zu indices, which is not three for each triangle",
@@ -57,11 +57,11 @@ static bool weld(TdHeap *heap, const TdVec3 *points, size_t count, uint32_t *wel
     return i == count;
 }
 
-static bool find_wings(TdHeap *heap, TdMeshTriangle *triangles, size_t count) {
+static bool find_wings(TdHeap *heap, TdSoupTriangle *triangles, size_t count) {
     TdMap open = {0};
     size_t i = 0;
     for (; i < 3 * count; i++) {
-        TdMeshTriangle *triangle = &triangles[i / 3];
+        TdSoupTriangle *triangle = &triangles[i / 3];
         uint32_t a = triangle->corners[i % 3], b = triangle->corners[(i + 1) % 3];
         TdMapEntry *entry = td_map_put(&open, heap, a < b ? td_key(a, b) : td_key(b, a));
         if (!entry)
@@ -81,8 +81,8 @@ static bool find_wings(TdHeap *heap, TdMeshTriangle *triangles, size_t count) {
 
 // Halves a run of triangles across the widest spread of their centres.
 static void build_node(Builder *builder, uint32_t first, uint32_t count) {
-    TdMesh *mesh = builder->mesh;
-    TdMeshNode *node = &mesh->nodes[mesh->node_count++];
+    TdSoup *mesh = builder->mesh;
+    TdSoupNode *node = &mesh->nodes[mesh->node_count++];
     uint64_t *order = builder->order + first;
     node->bounds = builder->bounds[(uint32_t)order[0]];
     TdBounds centres = bounds_around(bounds_centre(node->bounds), splat(0));
@@ -112,11 +112,11 @@ static void build_node(Builder *builder, uint32_t first, uint32_t count) {
     node->first = mesh->node_count;
 }
 
-static TdMesh *allocate_mesh(TdHeap *heap, size_t point_count, uint32_t triangle_count) {
+static TdSoup *allocate_mesh(TdHeap *heap, size_t point_count, uint32_t triangle_count) {
     // Every leaf of a tree that was split has two triangles or more.
-    size_t size = sizeof(TdMesh) + point_count * sizeof(TdVec3) +
-                  triangle_count * (sizeof(TdMeshTriangle) + sizeof(TdMeshNode));
-    TdMesh *mesh = td_alloc_zeroed(heap, size);
+    size_t size = sizeof(TdSoup) + point_count * sizeof(TdVec3) +
+                  triangle_count * (sizeof(TdSoupTriangle) + sizeof(TdSoupNode));
+    TdSoup *mesh = td_alloc_zeroed(heap, size);
     if (!mesh)
         return NULL;
     mesh->size = size;
@@ -127,10 +127,10 @@ static TdMesh *allocate_mesh(TdHeap *heap, size_t point_count, uint32_t triangle
     return mesh;
 }
 
-static TdMesh *build(TdArena *arena, const TdVec3 *points, size_t point_count,
+static TdSoup *build(TdArena *arena, const TdVec3 *points, size_t point_count,
                      const uint32_t *indices, size_t most) {
     uint32_t *welded = td_arena_alloc(arena, point_count * sizeof *welded), count = 0;
-    Builder builder = {.triangles = td_arena_alloc(arena, most * sizeof(TdMeshTriangle)),
+    Builder builder = {.triangles = td_arena_alloc(arena, most * sizeof(TdSoupTriangle)),
                        .bounds = td_arena_alloc(arena, most * sizeof(TdBounds)),
                        .order = td_arena_alloc(arena, most * sizeof(uint64_t)),
                        .spare = td_arena_alloc(arena, most * sizeof(uint64_t))};
@@ -158,30 +158,30 @@ static TdMesh *build(TdArena *arena, const TdVec3 *points, size_t point_count,
     return builder.mesh;
 }
 
-TdMesh *td_mesh_create(TdHeap *heap, const TdVec3 *points, size_t point_count,
+TdSoup *td_soup_create(TdHeap *heap, const TdVec3 *points, size_t point_count,
                        const uint32_t *indices, size_t index_count, TdError *error) {
-    if (!td_mesh_check(points, point_count, indices, index_count, error))
+    if (!td_soup_check(points, point_count, indices, index_count, error))
         return NULL;
     TdArena arena = {.heap = heap};
-    TdMesh *mesh = build(&arena, points, point_count, indices, index_count / 3);
+    TdSoup *mesh = build(&arena, points, point_count, indices, index_count / 3);
     td_arena_free(&arena);
     if (!mesh)
         (void)td_fail_memory(error);
     return mesh;
 }
 
-TdMesh *td_mesh_create_chain(TdHeap *heap, const TdVec3 *points, size_t count, TdError *error) {
+TdSoup *td_soup_create_chain(TdHeap *heap, const TdVec3 *points, size_t count, TdError *error) {
     TdArena arena = {.heap = heap};
     TdVec3 *posts = td_arena_alloc(&arena, (2 * count + 1) * sizeof *posts);
     uint32_t *indices = td_arena_alloc(&arena, (6 * count + 1) * sizeof *indices);
-    TdMesh *mesh = NULL;
+    TdSoup *mesh = NULL;
     if (posts && indices) {
         for (uint32_t i = 0; i < 2 * count; i++) {
             posts[i] = (TdVec3){points[i / 2].x, points[i / 2].y, i % 2 ? 1.0f : -1.0f};
             for (uint32_t k = 0; k < 3; k++)
                 indices[3 * i + k] = i + k;
         }
-        mesh = td_mesh_create(heap, posts, 2 * count, indices, count ? 6 * (count - 1) : 0, error);
+        mesh = td_soup_create(heap, posts, 2 * count, indices, count ? 6 * (count - 1) : 0, error);
     } else {
         (void)td_fail_memory(error);
     }
@@ -189,7 +189,7 @@ TdMesh *td_mesh_create_chain(TdHeap *heap, const TdVec3 *points, size_t count, T
     return mesh;
 }
 
-void td_mesh_destroy(TdMesh *mesh, TdHeap *heap) {
+void td_soup_destroy(TdSoup *mesh, TdHeap *heap) {
     if (mesh)
         td_free(heap, mesh, mesh->size);
 }

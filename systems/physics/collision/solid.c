@@ -144,9 +144,9 @@ TdTriangleWalk td_triangles_near(const TdSolid *mesh, TdBounds bounds, TdVec3 mo
 }
 
 static bool next_leaf(TdTriangleWalk *walk) {
-    const TdMesh *mesh = walk->mesh->mesh;
+    const TdSoup *mesh = walk->mesh->mesh;
     while (walk->node < mesh->node_count) {
-        const TdMeshNode *node = &mesh->nodes[walk->node];
+        const TdSoupNode *node = &mesh->nodes[walk->node];
         bool meets = sweep_meets(&walk->sweep, &node->bounds, walk->limit);
         walk->node = meets || node->count ? walk->node + 1 : node->first;
         if (meets && node->count) {
@@ -170,8 +170,8 @@ bool td_triangles_next(TdTriangleWalk *walk, TdSolid *triangle) {
             continue;
         *triangle =
             (TdSolid){TD_SOLID_TRIANGLE,
-                      .pose = {td_mesh_vertex(mesh, corners[0]), td_mesh_vertex(mesh, corners[1]),
-                               td_mesh_vertex(mesh, corners[2]), mesh->pose.origin}};
+                      .pose = {td_soup_vertex(mesh, corners[0]), td_soup_vertex(mesh, corners[1]),
+                               td_soup_vertex(mesh, corners[2]), mesh->pose.origin}};
         return true;
     }
     return false;

@@ -23,7 +23,7 @@ typedef struct TdSolid {
     TdMatrix pose; // for a triangle, the three axes are its corners as seen from the origin
     union {
         const TdHull *hull;
-        const TdMesh *mesh;
+        const TdSoup *mesh;
     };
 } TdSolid;
 
@@ -60,14 +60,14 @@ typedef struct TdTriangleWalk {
     TdSweep sweep;
     float limit; // the fraction of the motion that still matters; the caller may lower it
     uint32_t node, next, end;
-    const TdMeshTriangle *source; // of the latest triangle
+    const TdSoupTriangle *source; // of the latest triangle
 } TdTriangleWalk;
 
 TdTriangleWalk td_triangles_near(const TdSolid *mesh, TdBounds bounds, TdVec3 motion);
 bool td_triangles_next(TdTriangleWalk *walk, TdSolid *triangle);
 
 // A vertex of a mesh as seen from its origin.
-static inline TdVec3 td_mesh_vertex(const TdSolid *mesh, uint32_t index) {
+static inline TdVec3 td_soup_vertex(const TdSolid *mesh, uint32_t index) {
     return td_matrix_direction(&mesh->pose, each_times(mesh->mesh->vertices[index], mesh->extent));
 }
 

@@ -10,7 +10,11 @@
 #define LANE_TARGET
 #endif
 
+#ifdef __SANITIZE_ADDRESS__ // whose checks in one huge function take minutes to compile
+#define LANE_FUNCTION static inline LANE_TARGET
+#else
 #define LANE_FUNCTION static inline __attribute__((always_inline)) LANE_TARGET
+#endif
 
 typedef float Quad __attribute__((vector_size(16), may_alias));
 typedef float Wide __attribute__((vector_size(4 * LANES)));

@@ -1,6 +1,7 @@
-// The contact solver with the eight lanes of AVX2. GCC for Windows does not align the stack for
-// them, so there, as on other processors, this is a second copy that is never chosen.
-#if defined(__x86_64__) && !defined(_WIN32)
+// The contact solver with the eight lanes of AVX2. On other processors this is a second copy that
+// is never chosen. GCC for Windows does not align the stack for them, so it needs the assembler's
+// help.
+#if defined(__x86_64__) && (!defined(_WIN32) || defined(TD_UNALIGNED_VECTOR_MOVES))
 #define LANES 8
 #define LANE_TARGET __attribute__((target("avx2")))
 #endif

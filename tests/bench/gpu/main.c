@@ -2,8 +2,8 @@
 // for the card. These have no peer, and on a software rasteriser they mean little.
 #include "resources/project.h"
 #include "runtime/app/backends.h"
+#include "runtime/app/insets.h"
 #include "runtime/base/file.h"
-#include "runtime/game/view.h"
 #include "systems/builtin.h"
 #include "systems/scene/scene.h"
 #include "tests/bench/bench.h"
@@ -21,6 +21,7 @@
     "  --frames N          to measure (600)\n"                                                     \
     "  --jobs N            threads (all cores)\n"                                                  \
     "  --scene FILE        to start in (the project's own)\n"                                      \
+    "  --set EXT.KEY=JSON  a setting, as for the player\n"                                         \
     "  --screenshot FILE   of the last frame\n"
 
 enum {
@@ -32,17 +33,9 @@ enum {
 
 typedef struct Options {
     const char *project; // NULL for the sprites
-    const char *scene, *screenshot;
+    const char *scene, *setting, *screenshot;
     int count, side, frames, depths, jobs;
 } Options;
-
-typedef struct Run {
-    TdJobs *jobs;
-    TdRenderer *renderer;
-    TdGameInstance **instances;
-    TdGameView *views;
-    size_t count;
-} Run;
 
 typedef enum Part {
     PART_FRAME,
@@ -53,6 +46,17 @@ typedef enum Part {
     PART_CARD,
     PART_COUNT
 } Part;
+
+typedef struct Run {
+    TdJobs *jobs;
+    TdRenderer *renderer;
+    TdRun **runs;
+    TdInsets *insets;
+    TdGameView *views;
+    size_t count;
+    TdTask drawing;
+    double seconds[PART_COUNT]; // that the drawing took
+} Run;
 
 static _Noreturn void usage(void) {
     fputs(USAGE, stderr);
@@ -72,6 +76,7 @@ static Options parse(int argc, char **argv) {
                       : strcmp(argv[i], "--jobs") == 0   ? &options.jobs
                                                          : NULL;
         const char **text = strcmp(argv[i], "--scene") == 0        ? &options.scene
+                            : strcmp(argv[i], "--set") == 0        ? &options.setting
                             : strcmp(argv[i], "--screenshot") == 0 ? &options.screenshot
                                                                    : NULL;
         if (i + 1 == argc || (!number && !text))
@@ -141,58 +146,87 @@ static const char *write_sprites_project(void) {
 }
 
 static Run prepare(const Options *options) {
+    static char saves[TD_PATH_SIZE + 32]; // so that none of the user's are read
+    char here[TD_PATH_SIZE];
     TdError error;
+    bench_ok(td_program_folder(here, &error));
+    snprintf(saves, sizeof saves, "%s/tests/bench/saves", here);
     Run run = {td_jobs_create(options->jobs),
                .count = options->project ? (size_t)options->count : 1};
     TdProjectDef project = {options->project ? options->project : write_sprites_project(),
                             td_builtin_registry_create(&error), run.jobs};
     bench_ok(project.registry);
+    TdRevisionDef revision = {options->scene, &options->setting, options->setting != NULL};
     TdGameResource *resource = td_project_open(&project, &error);
-    bench_ok(resource &&
-             (resource = td_resource_revise(resource, &(TdRevisionDef){options->scene}, &error)));
+    bench_ok(resource && (resource = td_resource_revise(resource, &revision, &error)));
     TdRendererDef renderer = {td_gpu_backend_load(NULL, &error), .jobs = run.jobs};
     bench_ok(renderer.backend && (run.renderer = td_renderer_create(&renderer, &error)));
     const TdGpuTexture *target = td_renderer_create_target(run.renderer, WIDTH, HEIGHT, &error);
     bench_ok(target);
 
-    run.instances = allocate(run.count, sizeof *run.instances);
+    run.runs = allocate(run.count, sizeof *run.runs);
+    run.insets = allocate(run.count, sizeof *run.insets);
     run.views = allocate(run.count, sizeof *run.views);
     for (size_t i = 0; i < run.count; i++) {
-        run.instances[i] = td_instance_create(resource, &(TdInstanceDef){.seed = i}, &error);
-        bench_ok(run.instances[i] && td_instance_start(run.instances[i], &error));
+        run.runs[i] = td_run_create(
+            &(TdRunDef){resource, .seed = i, .index = i, .save_folder = saves}, &error);
+        bench_ok(run.runs[i] && td_run_start(run.runs[i], &error));
         // Between two ticks, as a window's frames are.
-        run.views[i] = (TdGameView){run.instances[i], target, td_view_tile(target, i, run.count, 0),
-                                    .lag = 0.5f};
+        run.views[i] = (TdGameView){td_run_instance(run.runs[i]), target,
+                                    td_view_tile(target, i, run.count, 0), .lag = 0.5f};
     }
     if (!options->project)
-        spawn_sprites(run.instances[0], options);
+        spawn_sprites(run.views[0].instance, options);
     return run;
 }
 
-static void run_frame(const Run *run, double seconds[PART_COUNT]) {
+static void step(void *user, size_t index) {
+    TdError error;
+    bench_ok(td_run_step(((const Run *)user)->runs[index], NULL, &error));
+}
+
+static void draw_and_submit(void *user) {
+    Run *run = user;
     TdError error;
     double start = td_clock();
-    if (td_instances_step(run->jobs, run->instances, run->count, 1))
-        bench_fail("an instance faulted");
-    double ticked = td_clock();
-    bench_ok(td_views_record(run->jobs, run->views, run->count, &error));
-    double recorded = td_clock();
     bench_ok(td_views_draw(run->renderer, run->views, run->count, &error));
     double drawn = td_clock();
     bench_ok(td_renderer_submit(run->renderer, &error));
-    double end = td_clock();
     TdGpu *gpu = td_renderer_gpu(run->renderer);
-    memcpy(seconds,
-           (double[PART_COUNT]){end - start, ticked - start, recorded - ticked, drawn - recorded,
-                                end - drawn, gpu->backend->statistics(gpu).frame_seconds},
-           sizeof(double[PART_COUNT]));
+    run->seconds[PART_DRAW] = drawn - start;
+    run->seconds[PART_SUBMIT] = td_clock() - drawn;
+    run->seconds[PART_CARD] = gpu->backend->statistics(gpu).frame_seconds;
+}
+
+// As in the player: the tick runs while another thread draws the frame before.
+static void run_frame(Run *run, double seconds[PART_COUNT]) {
+    TdError error;
+    double start = td_clock();
+    td_jobs_run(run->jobs, run->count, step, run);
+    double ticked = td_clock();
+    td_jobs_wait(run->jobs, &run->drawing);
+    memcpy(seconds, run->seconds, sizeof run->seconds);
+    double waited = td_clock();
+    bench_ok(td_views_record(run->jobs, run->views, run->count, &error));
+    for (size_t i = 0; i < run->count; i++) {
+        bool again;
+        TdGameView *view = &run->views[i];
+        bench_ok(
+            td_insets_update(&run->insets[i], run->renderer, run->runs[i], view, &again, &error) &&
+            (!again || td_views_record(run->jobs, view, 1, &error)));
+    }
+    seconds[PART_RECORD] = td_clock() - waited;
+    run->drawing = (TdTask){draw_and_submit, run};
+    td_jobs_submit(td_jobs_threads(run->jobs) > 1 ? run->jobs : NULL, &run->drawing);
+    seconds[PART_TICK] = ticked - start;
+    seconds[PART_FRAME] = td_clock() - start;
 }
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void measure(const Run *run, size_t frames) {
+static void measure(Run *run, size_t frames) {
     static const char *const names[PART_COUNT] = {"whole frame",         "  tick",
                                                   "  derive and record", "  upload and queue",
                                                   "  submit and wait",   "the card alone"};
@@ -204,6 +238,7 @@ static void measure(const Run *run, size_t frames) {
         for (size_t part = 0; part < PART_COUNT; part++)
             all[part * frames + frame] = seconds[part];
     }
+    td_jobs_wait(run->jobs, &run->drawing);
     TdRenderStatistics statistics = td_renderer_statistics(run->renderer);
     printf("%s, %d threads: %u quads in %u draws, %zu views\n%-20s %9s %9s\n",
            td_renderer_gpu(run->renderer)->name, td_jobs_threads(run->jobs), statistics.quads,
@@ -227,11 +262,13 @@ int main(int argc, char **argv) {
             td_renderer_screenshot(run.renderer, run.views->target, options.screenshot, &error));
     for (size_t i = 0; i < run.count; i++) {
         td_view_release(&run.views[i]);
-        td_instance_destroy(run.instances[i]);
+        td_insets_free(&run.insets[i], run.renderer);
+        td_run_destroy(run.runs[i]);
     }
     td_renderer_destroy_target(run.renderer, run.views->target);
     td_renderer_destroy(run.renderer);
     free(run.views);
-    free(run.instances);
+    free(run.insets);
+    free(run.runs);
     return 0;
 }

@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct Options {
-    int runs;
+    int runs, size;
     bool quick, no_peer;
 } Options;
 
@@ -105,6 +105,8 @@ static double run_size(const BenchWorkload *workload, int size, double smaller, 
 }
 
 static bool run_workload(const BenchWorkload *workload, Options options) {
+    if (options.size && workload->size)
+        return !isnan(run_size(workload, options.size, 0, options));
     double figure = run_size(workload, workload->size, 0, options);
     if (!isnan(figure) && workload->size && !options.quick)
         figure = run_size(workload, 10 * workload->size, figure, options);
@@ -124,6 +126,7 @@ static void print_help(void) {
          "  --runs N   Take the best of N runs of each side (default 5), or of those begun in 45 "
          "s.\n"
          "  --quick    Leave out ten times the size.\n"
+         "  --size N   Run at this size alone.\n"
          "  --no-peer  Run Tandem alone, as for a profiler.\n");
     for (size_t i = 0; i < TD_COUNT(workloads); i++)
         printf("  %-14s %s\n", workloads[i]->name, workloads[i]->doc);
@@ -135,11 +138,10 @@ static int wrong_usage(const char *problem, const char *word) {
 }
 
 int main(int count, char **arguments) {
-    static const struct option flags[] = {{"runs", required_argument, NULL, 'r'},
-                                          {"quick", no_argument, NULL, 'q'},
-                                          {"no-peer", no_argument, NULL, 'n'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option flags[] = {
+        {"runs", required_argument, NULL, 'r'}, {"size", required_argument, NULL, 's'},
+        {"quick", no_argument, NULL, 'q'},      {"no-peer", no_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'h'},       {0}};
     Options options = {.runs = 5};
     for (int flag; (flag = getopt_long(count, arguments, "h", flags, NULL)) != -1;) {
         if (flag == '?')
@@ -150,6 +152,8 @@ int main(int count, char **arguments) {
         }
         if (flag == 'r' && (options.runs = (int)strtol(optarg, NULL, 10)) < 1)
             return wrong_usage("--runs needs a positive number, not", optarg);
+        if (flag == 's' && (options.size = (int)strtol(optarg, NULL, 10)) < 1)
+            return wrong_usage("--size needs a positive number, not", optarg);
         options.quick |= flag == 'q';
         options.no_peer |= flag == 'n';
     }

@@ -12,7 +12,8 @@ static const char *const layers[] = {
     "resources/",    "scripting/",     "systems/",        "plugins/",      "player/",
     "editor/",       "projects/",      "tests/"};
 
-#define PER_SYSTEM_FILES "runtime/base/*_posix.c runtime/base/*_windows.c"
+#define PER_SYSTEM_FILES "runtime/base/*_posix.c runtime/base/*_windows.[ch]"
+#define GPU_BACK_ENDS "plugins/vulkan/* plugins/d3d12/*"
 
 // The first row whose shell patterns match a header says which files may include it. Tests may
 // include any.
@@ -32,9 +33,13 @@ static const struct {
     {"GLFW/*", "plugins/glfw/*"},
     {"AL/*", "plugins/openal/*"},
     {"expat.h", "plugins/tiled/*"},
+    {"assimp/*", "plugins/assimp/reader/*"},
+    {"meshoptimizer.h", "plugins/assimp/*"},
+    {"Recast*.h Detour*.h new", "plugins/navigation/*.cpp"},
     {"vulkan/*", "plugins/vulkan/*"},
+    {"directx/* dxgi*.h vkd3d*.h", "plugins/d3d12/*"},
     // What is left is the operating system's.
-    {"*", PER_SYSTEM_FILES " plugins/glfw/* plugins/vulkan/*"},
+    {"*", PER_SYSTEM_FILES " plugins/assimp/*_posix.c plugins/glfw/* " GPU_BACK_ENDS},
 };
 
 // Limits within the order: of the engine's headers, these files include no others.
@@ -55,7 +60,8 @@ static int layer_of(const char *path) {
 static const char *judge_engine_header(const char *file, const char *header) {
     if (layer_of(header) > layer_of(file))
         return "is in a higher layer";
-    if (matches("plugins/*/*", file) && matches("plugins/*/*", header)) {
+    if (matches("plugins/*/*", file) && matches("plugins/*/*", header) &&
+        !(matches("plugins/gpu/*", header) && matches(GPU_BACK_ENDS, file))) {
         size_t folder = (size_t)(strchr(file + strlen("plugins/"), '/') - file);
         if (strncmp(file, header, folder + 1) != 0)
             return "belongs to another plugin";

@@ -4,7 +4,7 @@
 #include "tests/support/test.h"
 
 #define SIMULATION "runtime/game/* scripting/* systems/* plugins/* projects/*"
-#define BACK_ENDS "plugins/glfw/* plugins/openal/* plugins/vulkan/*"
+#define BACK_ENDS "plugins/glfw/* plugins/openal/* plugins/vulkan/* plugins/d3d12/*"
 
 // The engine's ways to the outside world.
 #define IMPURE                                                                                     \
@@ -31,6 +31,9 @@ static const struct {
     const char *files, *symbols, *reason;
 } exceptions[] = {
     {"plugins/tiled/*", "XML_* inflate*", "parsers, whose results follow from the file alone"},
+    {"plugins/assimp/*", "*", "an importer: simulation sees only the bytes that it cooked"},
+    {"plugins/navigation/*.cpp", "_Z*rc[A-Z]* _Z*dt[A-Z]* _ZdlPv*",
+     "Recast and Detour, whose results follow from their input alone"},
     {"scripting/watchdog.c", "td_clock td_thread_* td_mutex_* td_condition_*",
      "the time budget can stop an instance, and do nothing else to it"},
 };

@@ -1,6 +1,6 @@
 // Once a game has warmed up, neither a tick nor recording a frame calls the system allocator.
 #include "runtime/game/view.h"
-#include "tests/support/game.h"
+#include "tests/integration/animation/puppet.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -111,5 +111,28 @@ START_TEST(a_steady_game_leaves_the_allocator_alone) {
 }
 END_TEST
 
-TEST_MAIN(a_steady_game_leaves_the_allocator_alone)
+START_TEST(so_do_animated_models_and_crowds) {
+    puppet_write();
+    test_write("fans.crowd.json",
+               SOURCE({"model": "puppet.gltf", "clips": ["walk"], "blocks": [{"columns": 99}]}));
+    test_write("dancer.lua",
+               "return {update = function(self)\n"
+               "  animator.play(self.entity, game.tick() % 9 < 4 and 'run' or 'turn')\n"
+               "  self.x = animator.bone(self.entity, 'hand')\n"
+               "end}");
+    test_write("main.scene.json",
+               SOURCE({"entities": [{"components": {
+        "camera": {"height": 10}, "crowd": {"file": "fans.crowd.json"}, "animator": {},
+        "model": {"file": "puppet.gltf"}, "script": {"file": "dancer.lua"}}},
+        {"components": {"model": {"shape": "capsule"}}}]}));
+    TestGame game = test_game_start(".");
+    TdGameView view = {game.instance, &(TdGpuTexture){.width = 640, .height = 360}, .lag = 0.5f};
+    ck_assert_int_gt(calls_during(&view, WARM_UP_TICKS), 0);
+    ck_assert_int_eq(calls_during(&view, STEADY_TICKS), 0);
+    td_view_release(&view);
+    test_game_close(&game);
+}
+END_TEST
+
+TEST_MAIN(a_steady_game_leaves_the_allocator_alone, so_do_animated_models_and_crowds)
 #endif

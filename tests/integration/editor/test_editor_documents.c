@@ -1,7 +1,7 @@
 // Scene documents and their edits, without a window.
 #include "editor/model/edits.h"
 #include "runtime/base/random.h"
-#include "tests/support/test.h"
+#include "tests/integration/animation/puppet.h"
 
 static TdError error;
 static TdWorkspace *workspace;
@@ -291,6 +291,56 @@ START_TEST(what_does_not_load_is_left_out_and_kept) {
 }
 END_TEST
 
+START_TEST(a_name_that_a_model_lacks_leaves_out_only_the_component_that_says_it) {
+    puppet_write();
+    write_project(SOURCE({"entities": [
+        {"id": "a", "components": {"model": {"file": "puppet.gltf"}, "animator": {"state": "fly"}, "motion": {}}},
+        {"id": "b", "components": {"model": {"file": "puppet.gltf"}, "material": {"name": "fur"}}},
+        {"id": "c", "parent": "b", "components": {"attachment": {"bone": "tail"}, "model": {}}}]}));
+    open_scene();
+    static const char *const rows[][3] = {
+        {"a", "animator", "fly"}, {"b", "material", "fur"}, {"c", "attachment", "tail"}};
+    ck_assert_uint_eq(stage.problems.count, TD_COUNT(rows));
+    for (size_t i = 0; i < TD_COUNT(rows); i++) {
+        const TdError *problem =
+            td_stage_problem(&stage, td_item_key(select_id(rows[i][0])), rows[i][1]);
+        ck_assert_ptr_nonnull(problem);
+        assert_contains(problem->message, rows[i][2]);
+    }
+    close_scene();
+}
+END_TEST
+
+static uint64_t navigation_mesh_serial(void) {
+    td_stage_sync(&stage);
+    TdAsset *mesh = td_assets_acquire(td_resource_assets(td_instance_resource(stage.instance)),
+                                      td_name("a.navmesh.json"), NULL, &error);
+    assert_ok(mesh);
+    uint64_t serial = td_asset_serial(mesh);
+    td_asset_release(mesh);
+    return serial;
+}
+
+START_TEST(a_navigation_mesh_follows_its_level_when_a_drag_ends) {
+    test_needs_linux("the navigation plugin");
+    write_project(SOURCE({"entities": [{"id": "floor", "components": {
+        "collider": {"size": [4, 1, 4]}, "navmesh": {"file": "a.navmesh.json"}}}]}));
+    test_write("project.json", SOURCE({"plugins": ["navigation"]}));
+    test_write("a.navmesh.json", SOURCE({"level": "main.scene.json"}));
+    open_scene();
+    uint64_t before = navigation_mesh_serial();
+    select_id("floor");
+    assert_ok(set("transform", "position", "[1, 0, 0]"));
+    ck_assert(navigation_mesh_serial() == before);
+    td_stage_rest(&stage);
+    ck_assert(navigation_mesh_serial() != before);
+    td_stage_rest(&stage);
+    td_stage_sync(&stage);
+    ck_assert_uint_eq(stage.builds, 2);
+    close_scene();
+}
+END_TEST
+
 START_TEST(a_prefab_opens_alone_with_what_it_names_outside_itself) {
     const char *prefab = SOURCE({"entities": [{"id": "gem", "components": {"script": [
         {"file": "hero.lua", "properties": {"goal": "hero"}},
@@ -478,6 +528,7 @@ START_TEST(a_drag_in_a_large_scene_is_one_step_and_rebuilds_nothing) {
     for (int i = 1; i <= 100; i++)
         assert_ok(td_edit_transforms(&stage, "Move", &item,
                                      &(TdTransform){{(float)i}, {.w = 1}, {1, 1, 1}}, 1, &error));
+    td_stage_rest(&stage);
     td_stage_sync(&stage);
     ck_assert_uint_eq(stage.builds, 1);
     assert_contains(saved(), "{\"transform\": {\"position\": [100, 0, 0]}, \"sprite\": {}}");
@@ -491,6 +542,8 @@ TEST_MAIN(an_edit_changes_only_its_own_text, line_ends_and_the_byte_order_mark_a
           references_follow_a_rename_and_end_with_a_deletion,
           reparenting_keeps_the_place_in_the_world, prefabs_are_made_overridden_and_applied_to,
           a_missing_plugin_keeps_its_data, what_does_not_load_is_left_out_and_kept,
+          a_name_that_a_model_lacks_leaves_out_only_the_component_that_says_it,
+          a_navigation_mesh_follows_its_level_when_a_drag_ends,
           a_prefab_opens_alone_with_what_it_names_outside_itself,
           a_broken_scene_is_never_written_and_opens_once_mended,
           a_change_on_disk_under_edits_is_not_overwritten,

@@ -173,7 +173,7 @@ START_TEST(what_is_being_typed_is_saved_or_asked_about) {
 END_TEST
 
 static int probed_widgets(void) {
-    return (int)strtol(test_run("wc -l <probe").out, NULL, 10);
+    return (int)strtol(test_run("wc -l <.probe").out, NULL, 10);
 }
 
 // Counts work, where the benchmarks take times.

@@ -33,6 +33,8 @@ static void write_project(const char *nodes) {
 
 START_TEST(a_graph_is_built_with_the_mouse_and_played) {
     write_project("");
+    // Other files that change meanwhile must cancel no drag and no popup.
+    test_spawn("sh -c 'while sleep 0.3; do echo >>notes.txt; done'");
     const int editor = editor_start(".");
     open_graph("hero.graph");
     editor_click_with("canvas", NULL, 3, 1);
@@ -119,7 +121,6 @@ START_TEST(edits_reach_the_running_game_and_errors_their_nodes) {
 {"id": "update", "type": "on.update", "at": [0, 0], "flow": {"next": "show"}},
 {"id": "code", "type": "lua", "at": [0, 100], "values": {"pins": "() -> n: number", "code": "return 1"}},
 {"id": "show", "type": "entity:set_angle", "at": [280, 0], "wires": {"radians": "code.n"}}));
-    // Files are reloaded once all are at rest, which the probe never is while a game runs.
     ck_assert_int_eq(test_run("mkdir game && mv *.json game").status, 0);
     const int editor = editor_start("game");
     open_graph("hero.graph");

@@ -441,7 +441,7 @@ END_TEST
 
 START_TEST(a_plugin_function_is_a_node) {
     write_tally_project();
-    build_plugin(TALLY_SOURCE, "", "plugins/tally.so");
+    build_plugin(TALLY_SOURCE, "", "plugins/tally" SO);
     write_graph("a.graph.json", TD_NAMES(START("show"),
                                          NODE("read", "tally.read", "values"
                                               : {"of" : "a"}),

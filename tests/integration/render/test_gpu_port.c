@@ -1,140 +1,7 @@
-// Everything that the GPU port declares, offscreen, on any back end.
-#include "tests/gpu/shaders.h"
-#include "tests/support/gpu.h"
-
-enum {
-    SIDE = 16
-};
-
-typedef struct Vertex {
-    float position[3], uv[2];
-    uint8_t color[4];
-} Vertex;
-
-typedef struct Instance {
-    float x, color[4];
-} Instance;
+// The GPU port, offscreen, on any back end. test_gpu_3d.c has the parts that only 3D needs.
+#include "tests/gpu/rig.h"
 
 static TdError error;
-static const TdGpuBackend *port;
-static TdGpu *gpu;
-static const TdGpuTexture *target; // RGBA8
-static TD_ARRAY_OF(const TdGpuTexture *) textures;
-static TD_ARRAY_OF(const TdGpuPipeline *) pipelines;
-
-static const TdGpuTexture *texture_of(TdGpuTexture def) {
-    const TdGpuTexture *texture = port->create_texture(gpu, &def, &error);
-    assert_ok(texture && TD_APPEND(&textures, NULL, texture));
-    return texture;
-}
-
-static const TdGpuTexture *target_of(TdGpuFormat format) {
-    return texture_of((TdGpuTexture){format, SIDE, SIDE, .is_target = true});
-}
-
-static void open_gpu(void) {
-    port = test_gpu_backend();
-    assert_ok(gpu = port->open(&(TdGpuDef){.log = test_gpu_log()}, &error));
-    target = target_of(TD_GPU_RGBA8);
-}
-
-static void close_gpu(void) {
-    ck_assert_uint_eq(port->statistics(gpu).objects, textures.count + pipelines.count);
-    while (textures.count)
-        port->destroy_texture(gpu, textures.items[--textures.count]);
-    while (pipelines.count)
-        port->destroy_pipeline(gpu, pipelines.items[--pipelines.count]);
-    ck_assert_uint_eq(port->statistics(gpu).objects, 0);
-    port->close(gpu);
-}
-
-static const TdGpuPipeline *pipeline_of(TdGpuPipelineDef state) {
-    TdGpuPipelineDef def = {
-        test_vertex_shader,
-        state.fragment,
-        {{sizeof(Vertex)}, {sizeof(Instance), true}},
-        {{TD_GPU_FLOAT3, 0, offsetof(Vertex, position)},
-         {TD_GPU_FLOAT2, 0, offsetof(Vertex, uv)},
-         {TD_GPU_UNORM8X4, 0, offsetof(Vertex, color)},
-         {TD_GPU_FLOAT1, 1, offsetof(Instance, x)},
-         {TD_GPU_FLOAT4, 1, offsetof(Instance, color)}},
-        state.color || !state.fragment.spirv ? state.color : TD_GPU_RGBA8,
-        state.blend,
-        state.cull,
-        state.depth,
-    };
-    const TdGpuPipeline *pipeline = port->create_pipeline(gpu, &def, &error);
-    assert_ok(pipeline && TD_APPEND(&pipelines, NULL, pipeline));
-    return pipeline;
-}
-#define PIPELINE(...) pipeline_of((TdGpuPipelineDef){__VA_ARGS__})
-
-static TdGpuRange streamed(const void *bytes, size_t size) {
-    TdGpuRange range;
-    void *to = port->stream(gpu, size, &range, &error);
-    assert_ok(to);
-    ck_assert_uint_eq(range.offset % TD_GPU_ALIGNMENT, 0);
-    memcpy(to, bytes, size);
-    return range;
-}
-
-typedef struct Box {
-    uint32_t color;
-    TdRect pixels; // of a whole target; zero for all of it
-    float depth;
-    float repeats; // of the texture; 0 means 1
-} Box;
-
-// Two triangles that run counter-clockwise.
-static TdGpuDraw box_of(const TdGpuPipeline *pipeline, Box box) {
-    static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
-    TdRect at = td_rect_is_zero(box.pixels) ? (TdRect){0, 0, SIDE, SIDE} : box.pixels;
-    float repeats = box.repeats > 0 ? box.repeats : 1;
-    Vertex vertices[6];
-    for (int i = 0; i < 6; i++) {
-        int u = corners[i][0], v = corners[i][1];
-        vertices[i] = (Vertex){{(float)(at.x + u * at.width) * 2 / SIDE - 1,
-                                1 - (float)(at.y + v * at.height) * 2 / SIDE, box.depth},
-                               {(float)u * repeats, (float)v * repeats}};
-        for (int channel = 0; channel < 4; channel++)
-            vertices[i].color[channel] = (uint8_t)(box.color >> (24 - 8 * channel));
-    }
-    return (TdGpuDraw){pipeline, .uniforms = {streamed((float[4]){0}, 16)},
-                       .vertices = {streamed(vertices, sizeof vertices),
-                                    streamed(&(Instance){0, {1, 1, 1, 1}}, sizeof(Instance))},
-                       .count = 6};
-}
-#define BOX(pipeline, ...) box_of(pipeline, (Box){__VA_ARGS__})
-
-static TdGpuDraw sampling(TdGpuDraw draw, const TdGpuTexture *texture, uint32_t flags) {
-    draw.textures[TD_GPU_TEXTURES - 1].texture = texture;
-    draw.textures[TD_GPU_TEXTURES - 1].sampling = flags;
-    return draw;
-}
-
-static void run(TdGpuPass pass, const TdGpuDraw *draws, size_t count) {
-    pass.draws = draws;
-    pass.draw_count = count;
-    assert_ok(port->pass(gpu, &pass, &error));
-}
-#define DRAW(pass, ...)                                                                            \
-    run(pass, (TdGpuDraw[]){__VA_ARGS__}, sizeof((TdGpuDraw[]){__VA_ARGS__}) / sizeof(TdGpuDraw))
-#define ONTO(...) ((TdGpuPass){__VA_ARGS__})
-#define ONTO_BLACK ONTO(target, .clear_color = true, .background = {0, 0, 0, 1})
-
-static void fill(const TdGpuTexture *texture, uint32_t level, TdRect area, const void *bytes,
-                 size_t size) {
-    void *to = port->write_texture(gpu, texture, level, area, &error);
-    assert_ok(to);
-    memcpy(to, bytes, size);
-}
-
-static const TdImage *picture(void) {
-    static uint8_t pixels[SIDE * SIDE * 4];
-    static const TdImage image = {SIDE, SIDE, pixels};
-    assert_ok(port->read_texture(gpu, target, pixels, &error));
-    return &image;
-}
 
 START_TEST(targets_start_empty_and_clear_by_area) {
     open_gpu();
@@ -214,6 +81,9 @@ START_TEST(blending_and_culling) {
         BOX(PIPELINE(.fragment = color, .blend = TD_GPU_BLEND_PREMULTIPLIED), 0x80000080,
             {1, 0, 1, 1}),
         BOX(PIPELINE(.fragment = color, .blend = TD_GPU_BLEND_STRAIGHT), 0x80000080, {2, 0, 1, 1}));
+    DRAW(ONTO(target), BOX(PIPELINE(.fragment = color), 0x40404040, {3, 0, 1, 1}),
+         BOX(PIPELINE(.fragment = color, .blend = TD_GPU_BLEND_ADD), 0x20f00080, {3, 0, 1, 1}));
+    assert_pixel(picture(), 3, 0, 0x60ff4040);
     assert_pixel(picture(), 0, 0, 0x80000080);
     assert_pixel(picture(), 1, 0, 0x80007fff);
     assert_pixel(picture(), 2, 0, 0x40007fff);
@@ -357,6 +227,7 @@ END_TEST
 
 START_TEST(memory_is_pooled_and_given_back) {
     open_gpu();
+    texture_of((TdGpuTexture){TD_GPU_RGBA8, 1, 1});
     uint64_t before = port->statistics(gpu).bytes;
     const TdGpuTexture *many[400];
     for (size_t i = 0; i < TD_COUNT(many); i++)
@@ -393,12 +264,76 @@ START_TEST(impossible_requests_are_refused) {
     TdGpuDraw itself = sampling((TdGpuDraw){0}, target, 0);
     assert_fails(port->pass(gpu, &ONTO(target, .draws = &itself, 1), &error), "its own target");
     assert_fails(port->acquire(gpu, 8, 8, true, &shown, &error), "without a window");
+    TdGpuDraw deep = BOX(PIPELINE(.fragment = test_color_shader, .depth = TD_GPU_DEPTH_TEST), RED);
+    assert_fails(port->pass(gpu, &ONTO(target, .draws = &deep, 1), &error), "of its pass");
+    TdGpuRange room;
+    assert_ok(port->stream(gpu, 512, &room, &error));
+    TdGpuRange askew = {room.buffer, room.offset + 16, 16},
+               odd = {room.buffer, room.offset + 2, 16}, beyond = {room.buffer, 256, UINT32_MAX};
+    const TdGpuPipeline *flat = PIPELINE(.fragment = test_color_shader);
+    const TdGpuDraw strays[] = {{flat, .uniforms = {askew}, .count = 3},
+                                {flat, .storage = {[3] = askew}, .count = 3},
+                                {flat, .storage = {beyond}, .count = 3},
+                                {flat, .vertices = {odd}, .count = 3},
+                                {flat, .indices = odd, .wide_indices = true, .count = 3}};
+    for (size_t i = 0; i < TD_COUNT(strays); i++)
+        assert_fails(port->pass(gpu, &ONTO(target, .draws = &strays[i], 1), &error),
+                     "draw's ranges");
     assert_ok(port->submit(gpu, &error));
     close_gpu();
 }
 END_TEST
 
-TEST_MAIN(targets_start_empty_and_clear_by_area, areas_and_scissors_place_and_cut,
+// Direct3D wants rows of a multiple of 256 bytes, and the port's have no gap.
+START_TEST(rows_of_any_length_go_in_and_come_out) {
+    open_gpu();
+    static uint8_t in[300 * 5], out[300 * 5];
+    const uint32_t widths[] = {1, 3, 255, 256, 300};
+    for (size_t i = 0; i < TD_COUNT(widths); i++) {
+        const TdGpuTexture *texture = texture_of((TdGpuTexture){TD_GPU_R8, widths[i], 5});
+        for (size_t at = 0; at < sizeof in; at++)
+            in[at] = (uint8_t)(at % 251 + i);
+        streamed("to move the next offset", i % 2 * 20);
+        fill(texture, 0, (TdRect){0}, in, (size_t)widths[i] * 5);
+        in[widths[i] * 3 - 1] = in[widths[i] * 4 - 1] = 7;
+        fill(texture, 0, (TdRect){(int32_t)widths[i] - 1, 2, 1, 2}, "\7\7", 2);
+        assert_ok(port->read_texture(gpu, texture, out, &error));
+        ck_assert_mem_eq(out, in, (size_t)widths[i] * 5);
+    }
+    close_gpu();
+}
+END_TEST
+
+// More textures in all than a back end has descriptors for at once.
+START_TEST(objects_that_come_and_go_leave_nothing_behind) {
+    open_gpu();
+    const TdGpuPipeline *textured = PIPELINE(.fragment = test_texture_shader);
+    uint64_t settled = 0;
+    for (int frame = 0; frame < 100; frame++) {
+        for (int i = 0; i < 170; i++)
+            port->destroy_texture(
+                gpu, port->create_texture(gpu, &(TdGpuTexture){TD_GPU_R8, 1, 1}, &error));
+        const TdGpuTexture *passing = port->create_texture(gpu, target, &error);
+        const TdGpuBuffer *tint =
+            port->create_buffer(gpu, &(Instance){0, {0, 1, 0, 1}}, sizeof(Instance), &error);
+        assert_ok(passing && tint);
+        run(ONTO(passing, .clear_color = true, .background = {1, 1, 1, 1}), NULL, 0);
+        TdGpuDraw draw = sampling(BOX(textured, WHITE), passing, 0);
+        draw.vertices[1] = (TdGpuRange){tint, 0, sizeof(Instance)};
+        DRAW(ONTO_BLACK, draw);
+        port->destroy_texture(gpu, passing);
+        port->destroy_buffer(gpu, tint);
+        assert_ok(port->submit(gpu, &error));
+        settled = frame == 4 ? port->statistics(gpu).bytes : settled;
+    }
+    ck_assert_uint_le(port->statistics(gpu).bytes, settled);
+    assert_area(picture(), 0, 0, SIDE, SIDE, GREEN);
+    close_gpu();
+}
+END_TEST
+
+TEST_MAIN(rows_of_any_length_go_in_and_come_out, objects_that_come_and_go_leave_nothing_behind,
+          targets_start_empty_and_clear_by_area, areas_and_scissors_place_and_cut,
           indices_instances_uniforms_and_storage, blending_and_culling,
           depth_tests_writes_and_clears, a_shadow_map_is_drawn_and_compared,
           textures_filter_wrap_and_change_in_order, formats_and_mipmaps,

@@ -4,7 +4,23 @@
 #include "tests/support/desktop.h"
 #include "tests/support/gpu.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 static TdError error;
+
+static void resize(const TdNativeWindow *window, int width, int height) {
+#ifdef _WIN32
+    HWND handle = (HWND)window->window;
+    RECT frame = {0, 0, width, height};
+    ck_assert(AdjustWindowRect(&frame, (DWORD)GetWindowLongW(handle, GWL_STYLE), FALSE));
+    ck_assert(SetWindowPos(handle, NULL, 0, 0, frame.right - frame.left, frame.bottom - frame.top,
+                           SWP_NOMOVE | SWP_NOZORDER));
+#else
+    test_await("xdotool windowsize %zu %d %d", (size_t)window->window, width, height);
+#endif
+}
 
 static void ignore_event(void *user, const TdInputEvent *event) {
     (void)user;
@@ -32,7 +48,9 @@ static void show_frame(TdRenderer *renderer, int width, int height, bool vsync) 
 }
 
 START_TEST(the_target_follows_the_window_and_starts_each_frame_black) {
+#ifndef _WIN32
     test_desktop_start(1);
+#endif
     const TdWindowBackend *port = ((const TdWindowBackend *(*)(void))test_backend_function(
         "glfw", TD_WINDOW_BACKEND_SYMBOL))();
     TdWindow *window = port->open(&(TdWindowDef){"Swapchain", 160, 120, true}, &error);
@@ -47,7 +65,7 @@ START_TEST(the_target_follows_the_window_and_starts_each_frame_black) {
     assert_ok(td_renderer_submit(canvas.renderer, &error));
 
     // Frames go on at the old size until the news arrives.
-    test_await("xdotool search --name Swapchain windowsize 201 99");
+    resize(port->native(window), 201, 99);
     for (double end = td_clock() + 60; td_clock() < end;) {
         assert_ok(td_renderer_window(canvas.renderer, 160, 120, true, &target, &error));
         assert_ok(td_renderer_submit(canvas.renderer, &error));

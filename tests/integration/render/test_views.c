@@ -145,6 +145,7 @@ START_TEST(a_revision_shows_its_own_image_and_setting) {
 END_TEST
 
 START_TEST(a_steady_frame_allocates_nothing) {
+    test_needs_linux("the linker's --wrap to reach the engine");
     TestGame game = scene_start(ON_BLUE "," MOVER "," TEXTURED);
     TdJobs *jobs = td_jobs_create(2);
     TestCanvas canvas = test_canvas_open(64, 64, &(TdRendererDef){.jobs = jobs});

@@ -1,4 +1,4 @@
-// What only the Vulkan back end can get wrong: a missing loader or driver, and a failing device.
+// What only the Vulkan back end can get wrong: its loader, drivers and validation layers.
 #include "tests/support/gpu.h"
 
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 static TdError error;
 
 static const TdGpuBackend *vulkan(void) {
-    setenv("TANDEM_TEST_RENDERER", "vulkan", true);
+    setenv("TANDEM_RENDERER", "vulkan", true);
     return test_gpu_backend();
 }
 
@@ -39,9 +39,6 @@ END_TEST
 START_TEST(each_refused_device_is_named_with_the_reason) {
     setenv("FAULT", "old", true);
     assert_fails(open_faulty(test_gpu_log()), "\" lacks Vulkan 1.3");
-    unsetenv("FAULT");
-    setenv("TANDEM_GPU", "no such card", true);
-    assert_fails(open_faulty(test_gpu_log()), "\" is not what TANDEM_GPU names");
 }
 END_TEST
 
@@ -57,41 +54,6 @@ START_TEST(validation_reports_misuse) {
 }
 END_TEST
 
-START_TEST(running_out_of_memory_can_be_got_over) {
-    TdGpu *gpu = open_faulty(test_gpu_log());
-    assert_ok(gpu);
-    TdGpuTexture def = {TD_GPU_RGBA8, 4, 4, .is_target = true};
-    setenv("FAULT", "full", true);
-    assert_fails(gpu->backend->create_texture(gpu, &def, &error), "card is out of memory");
-    assert_fails(gpu->backend->create_buffer(gpu, "bytes", 5, &error), "card is out of memory");
-    ck_assert_uint_eq(gpu->backend->statistics(gpu).allocations, 0);
-    unsetenv("FAULT");
-    const TdGpuTexture *texture = gpu->backend->create_texture(gpu, &def, &error);
-    assert_ok(texture && gpu->backend->read_texture(gpu, texture, (uint32_t[16]){0}, &error));
-    gpu->backend->destroy_texture(gpu, texture);
-    gpu->backend->close(gpu);
-}
-END_TEST
-
-START_TEST(a_lost_device_stays_lost_and_closes_cleanly) {
-    setenv("TANDEM_TEST_RENDERER", "vulkan", true);
-    setenv("TANDEM_VULKAN_LOADER", TEST_BUILD_DIR "/tests/gpu/faulty_vulkan.so", true);
-    TestCanvas canvas = test_canvas_open(8, 8, NULL);
-    TdRenderer *renderer = canvas.renderer;
-    assert_ok(td_renderer_clear(renderer, canvas.target, (TdColor){1, 0, 0, 1}, &error));
-    assert_ok(td_renderer_submit(renderer, &error));
-    setenv("FAULT", "lost", true);
-    assert_fails(td_renderer_submit(renderer, &error), "device was lost");
-    unsetenv("FAULT");
-    assert_fails(td_renderer_clear(renderer, canvas.target, (TdColor){0}, &error), "was lost");
-    assert_fails(td_renderer_create_target(renderer, 8, 8, &error), "was lost");
-    assert_fails(td_renderer_read(renderer, canvas.target, &error), "was lost");
-    assert_fails(td_renderer_submit(renderer, &error), "start the program again");
-    test_canvas_close(&canvas);
-}
-END_TEST
-
 TEST_MAIN(a_missing_loader_says_what_to_install, a_missing_driver_says_what_to_install,
           missing_validation_layers_are_not_passed_over,
-          each_refused_device_is_named_with_the_reason, validation_reports_misuse,
-          running_out_of_memory_can_be_got_over, a_lost_device_stays_lost_and_closes_cleanly)
+          each_refused_device_is_named_with_the_reason, validation_reports_misuse)

@@ -58,6 +58,27 @@ START_TEST(a_changed_game_drifts) {
 }
 END_TEST
 
+START_TEST(a_recording_that_was_cut_plays_as_far_as_it_goes) {
+    copy_quest();
+    write_presses("30:walk");
+    const char *hash = reported_hash(quest("--input log.jsonl --ticks 60 --report"));
+    quest("--input log.jsonl --ticks 130 --record run.jsonl");
+    const char *whole = test_read("run.jsonl"), *next = strstr(whole, "\n{\"tick\":120");
+    ck_assert_ptr_nonnull(next);
+    const char *const ends[] = {"{", "{\"tick\":120,\"ha", "{\"tick\":61,\"typed\":\"\xC3"};
+    for (size_t i = 0; i < TD_COUNT(ends); i++) {
+        test_write("cut.jsonl", test_format("%.*s\n%s", (int)(next - whole), whole, ends[i]));
+        TestRun run = try_quest("--input cut.jsonl --report");
+        assert_contains(run.err, "warning: the recording is cut short here");
+        ck_assert_int_eq(run.status, 0);
+        ck_assert_str_eq(reported_hash(run.out), hash);
+    }
+    // A slip in a log that somebody typed is still an error.
+    test_write("typed.jsonl", "{\"tick\": 1, \"action\": \"walk\"}\n{\"tick\": 2");
+    ck_assert_int_eq(try_quest("--input typed.jsonl --ticks 5").status, 1);
+}
+END_TEST
+
 START_TEST(a_fault_leaves_a_recording_that_repeats_it) {
     copy_quest();
     test_run(
@@ -92,6 +113,23 @@ START_TEST(an_app_rewinds_an_instance_out_of_its_fault) {
     ck_assert(!td_app_faulted(app, 0));
     ck_assert_uint_eq(test_hash(td_app_instance(app, 0)), test_hash(game.instance));
     td_app_destroy(app);
+    test_game_close(&game);
+}
+END_TEST
+
+START_TEST(a_project_can_ask_for_keyframes) {
+    TdError error;
+    test_write("main.scene.json", "{\"format\": 1, \"entities\": []}");
+    test_write("project.json", "{\"format\": 1, \"start_scene\": \"main.scene.json\", "
+                               "\"extensions\": {\"saves\": {\"keyframe_ticks\": 7}}}");
+    TestGame game = test_game_start(".");
+    TdRun *run = td_run_create(&(TdRunDef){.resource = game.resource}, &error);
+    assert_ok(run && td_run_start(run, &error));
+    while (td_run_tick(run) < 15)
+        assert_ok(td_run_step(run, NULL, &error));
+    ck_assert_int_eq(td_timeline_keyframe(td_run_timeline(run), 14), TD_KEYFRAME_PERIODIC);
+    ck_assert_int_ne(td_timeline_keyframe(td_run_timeline(run), 15), TD_KEYFRAME_PERIODIC);
+    td_run_destroy(run);
     test_game_close(&game);
 }
 END_TEST
@@ -177,8 +215,10 @@ START_TEST(a_windowed_run_replays_headless) {
 }
 END_TEST
 
-TEST_MAIN(a_recording_replays_without_the_slots_and_profile_that_it_read,
+TEST_MAIN(a_project_can_ask_for_keyframes,
+          a_recording_replays_without_the_slots_and_profile_that_it_read,
           a_recording_carries_how_the_run_began, a_changed_game_drifts,
+          a_recording_that_was_cut_plays_as_far_as_it_goes,
           a_fault_leaves_a_recording_that_repeats_it, an_app_rewinds_an_instance_out_of_its_fault,
           verify_catches_state_outside_self, every_sample_project_verifies,
           a_windowed_run_replays_headless)

@@ -201,7 +201,7 @@ START_TEST(a_bad_script_names_its_line_and_cause) {
     test_write("lib/a.lua", "require 'main'");
     test_write("lib/broken.lua", "\nx = = 1");
     for (size_t i = 0; i < TD_COUNT(cases); i++) {
-        test_write_script_project(NULL, cases[i][0]);
+        test_write_script_project("{\"budget_ms\": 0}", cases[i][0]);
         assert_contains(start_error(), cases[i][1]);
     }
 }

@@ -2,6 +2,7 @@
 #include "tests/support/script.h"
 
 #include "runtime/base/thread.h"
+#include "runtime/game/outside.h"
 
 START_TEST(an_endless_loop_stops_and_names_its_line) {
     // Each spins on line 2.
@@ -50,6 +51,27 @@ START_TEST(a_loop_while_loading_or_in_a_hook_stops_too) {
     assert_eval_fails(game.instance, "local e = scene.find('main') pcall(e.destroy, e)",
                       "main.lua:3: scripts ran past");
     assert_eval(game.instance, "state.x = 1 return state", "{\"x\":1}");
+    test_game_close(&game);
+}
+END_TEST
+
+static bool answer_after(void *seconds, const char *question, TdArena *arena, TdValue *answer,
+                         TdError *error) {
+    (void)question, (void)arena, (void)error;
+    td_sleep(*(double *)seconds);
+    *answer = (TdValue){0};
+    return true;
+}
+
+START_TEST(a_slow_disk_does_not_break_the_budget_but_reading_for_ever_does) {
+    TestGame game = test_script_game("{\"budget_ms\": 300}", NULL);
+    double seconds = 0.4;
+    TdOutside disk = {&seconds, answer_after};
+    TdGameInstance *instance = game.instance;
+    td_instance_set_outside(instance, &disk);
+    assert_eval(instance, "pcall(saves.load, 'a') return #saves.list()", "0");
+    seconds = 0;
+    assert_eval_fails(instance, "while true do saves.list() end", "scripts ran past");
     test_game_close(&game);
 }
 END_TEST
@@ -180,6 +202,7 @@ START_TEST(memory_may_run_out_anywhere) {
 END_TEST
 
 TEST_MAIN(an_endless_loop_stops_and_names_its_line, a_loop_while_loading_or_in_a_hook_stops_too,
+          a_slow_disk_does_not_break_the_budget_but_reading_for_ever_does,
           the_budget_is_for_each_tick_and_zero_lifts_it,
           running_out_of_memory_stops_and_names_its_line, garbage_does_not_count_against_the_cap,
           a_fault_stops_only_its_own_instance, memory_may_run_out_anywhere)

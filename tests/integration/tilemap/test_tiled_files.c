@@ -81,7 +81,7 @@ START_TEST(data_unpacks_only_to_the_size_of_its_layer) {
     for (int zstd = 0; zstd < 2; zstd++) {
         uLongf size = sizeof packed;
         if (zstd)
-            size = ZSTD_compress(packed, size, zeros, SIZE, 1);
+            size = (uLongf)ZSTD_compress(packed, size, zeros, SIZE, 1);
         else
             ck_assert_int_eq(compress(packed, &size, zeros, SIZE), Z_OK);
         TdBuffer text = {0};

@@ -94,7 +94,9 @@ START_TEST(a_damaged_font_is_refused_or_harmless) {
         opened++;
         for (uint32_t glyph = 0; glyph < 10000; glyph++)
             (void)td_font_kerning(load.data, glyph / 100, glyph % 100);
-        td_image_release(td_font_stamp(load.data, 40, (TdGlyphLook){64, 4}).image);
+        TdStampMemo memo = {0};
+        (void)td_font_stamp(load.data, &memo, 40, (TdGlyphLook){64, 4});
+        td_stamp_memo_free(&memo);
         td_font_asset_type.unload(load.data);
     }
     ck_assert_int_eq(opened, 32);

@@ -144,6 +144,7 @@ START_TEST(a_view_shows_a_slot_a_scene_or_the_past) {
 END_TEST
 
 START_TEST(a_steady_frame_of_text_and_widgets_allocates_nothing) {
+    test_needs_linux("the linker's --wrap to reach the engine");
     Host host = open_host(widgets_start(
         SMALL,
         SOURCE([

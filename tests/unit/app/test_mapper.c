@@ -178,6 +178,21 @@ START_TEST(player_slots_survive_unplugging) {
 }
 END_TEST
 
+START_TEST(first_pad_leaves_player_one_to_the_keyboard) {
+    open_mapper();
+    TdBindings bindings = *(const TdBindings *)td_resource_extension(resource, "input");
+    bindings.first_pad = 2;
+    td_mapper_destroy(mapper);
+    mapper = td_mapper_create(&bindings, (TdVec2){1280, 720});
+    const char *const presses[] = {"jump2=1 ", "jump3=1 ", "jump4=1 ", "jump1=1 "};
+    for (int device = 0; device < 4; device++) {
+        plug(device, 7);
+        pad(device, TD_PAD_A, 1);
+        assert_tick(presses[device]);
+    }
+}
+END_TEST
+
 START_TEST(a_waiting_gamepad_takes_a_slot_that_comes_free) {
     open_mapper();
     for (int device = 0; device < 5; device++)
@@ -248,7 +263,8 @@ END_TEST
 TEST_MAIN(lines_are_shaped_as_in_a_log, quick_taps_keep_their_order_and_get_a_tick_each,
           bindings_of_one_action_combine, losing_the_focus_releases_keys_but_not_gamepads,
           dead_zones_are_round_and_leave_the_whole_range, a_stick_on_the_threshold_does_not_chatter,
-          player_slots_survive_unplugging, a_waiting_gamepad_takes_a_slot_that_comes_free,
+          first_pad_leaves_player_one_to_the_keyboard, player_slots_survive_unplugging,
+          a_waiting_gamepad_takes_a_slot_that_comes_free,
           a_click_arrives_with_the_pointer_where_it_was,
           rebinding_keeps_what_is_held_and_what_is_waiting,
           bad_bindings_name_their_line_and_a_way_out)

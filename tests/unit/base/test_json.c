@@ -58,6 +58,7 @@ START_TEST(mistakes_give_line_column_and_cause) {
         {"{\"a\" 1}", "column 6: expected \":\" after the key"},
         {"{a: 1}", "expected a key in double quotes"},
         {"['a']", "strings take double quotes"},
+        {"[NaN]", "JSON has no NaN or Infinity"},
         {"[1,,2]", "column 4: expected a value"},
         {"[,]", "column 2: expected a value"},
         {"{\"a\":}", "column 6: expected a value"},

@@ -89,6 +89,7 @@ static void check_pair(double a, double b) {
 }
 
 START_TEST(functions_of_one_argument_are_accurate) {
+    test_needs_linux("glibc to compare with");
     uint64_t state = 1;
     for (const Function *f = functions; f < functions + TD_COUNT(functions); f++) {
         for (int i = 0; i < SAMPLES; i++) {
@@ -102,6 +103,7 @@ START_TEST(functions_of_one_argument_are_accurate) {
 END_TEST
 
 START_TEST(angles_near_a_multiple_of_half_pi_keep_their_digits) {
+    test_needs_linux("glibc to compare with");
     for (const Function *f = functions; f < functions + 3; f++) {
         for (int i = 1; i < SAMPLES; i++) {
             check(f, i * (TD_PI / 2));
@@ -114,6 +116,7 @@ START_TEST(angles_near_a_multiple_of_half_pi_keep_their_digits) {
 END_TEST
 
 START_TEST(functions_of_two_arguments_are_accurate) {
+    test_needs_linux("glibc to compare with");
     uint64_t state = 2;
     for (int i = 0; i < SAMPLES; i++) {
         check_pair(between(&state, -20, 20), between(&state, -20, 20));
@@ -126,6 +129,7 @@ START_TEST(functions_of_two_arguments_are_accurate) {
 END_TEST
 
 START_TEST(special_values_follow_the_c_standard) {
+    test_needs_linux("glibc to compare with");
     for (size_t i = 0; i < 2 * TD_COUNT(special_values); i++) {
         double a = i % 2 ? -special_values[i / 2] : special_values[i / 2];
         for (size_t f = 0; f < TD_COUNT(functions); f++)

@@ -1,9 +1,12 @@
 // How paths resolve, and which files a project touches.
 #include "tests/unit/resources/notes.h"
 
-#include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/inotify.h>
+#endif
 
 START_TEST(a_path_cannot_leave_the_project) {
     test_write("secret.note", "outside");
@@ -97,6 +100,8 @@ END_TEST
 
 // What keeps the start of a project with any number of files as quick as an empty one's.
 START_TEST(unused_files_are_neither_opened_nor_listed) {
+    test_needs_linux("inotify");
+#ifndef _WIN32
     test_write("art/used.note", "used");
     test_write("art/unused.note", "unused");
     int watch = inotify_init1(IN_NONBLOCK);
@@ -113,6 +118,7 @@ START_TEST(unused_files_are_neither_opened_nor_listed) {
     ck_assert_str_eq(events.first.name, "used.note");
     close(watch);
     close_notes(&notes);
+#endif
 }
 END_TEST
 

@@ -64,6 +64,9 @@ START_TEST(errors_name_the_file_who_asked_and_why) {
     assert_fails(try_note(notes.resource, "broken.note", &error), "broken.note:3");
     td_error_asked_by(&error, "main.lua", 7);
     ck_assert_str_eq(error.message, "a bad line (asked for by main.lua:7)");
+    td_error_asked_by(&error, "b.note", 0);
+    td_error_asked_by(&error, "b.note", 2);
+    ck_assert_str_eq(error.message, "a bad line (asked for by main.lua:7) (asked for by b.note:2)");
     assert_fails(try_note(notes.resource, "none.note", &error), "no file \"none.note\"");
     td_error_asked_by(&error, "main.lua", 7);
     ck_assert_str_eq(error.file, "main.lua");

@@ -1,6 +1,23 @@
 // Scenes and entities as scripts see them.
 #include "tests/support/script.h"
 
+START_TEST(an_entity_yaws_and_looks_at_a_point) {
+    TestGame game = test_script_game(NULL, "return {}");
+    assert_eval(
+        game.instance,
+        "local eye, ahead = scene.spawn {}, scene.spawn {} ahead:set_parent(eye) "
+        "local function seen() return ('%.0f %.0f %.0f'):format(ahead:world_position()) end "
+        "eye:set_position(1, 1, 1) ahead:set_position(0, 0, 5) "
+        "eye:set_yaw(math.atan(3, -4)) "
+        "local faced, yaw = seen(), math.floor(eye:yaw() * 100) "
+        "ahead:set_position(0, 0, -7) eye:look_at(5, -5, 13) "
+        "local looked = seen() ahead:set_position(9, 0, 0) "
+        "return faced, yaw, looked, ('%.3f'):format(select(2, ahead:world_position()))",
+        "\"4 1 -3\",249,\"3 -2 7\",\"1.000\"");
+    test_game_close(&game);
+}
+END_TEST
+
 START_TEST(components_are_got_set_added_and_removed) {
     TestGame game = test_script_game(NULL, "return {}");
     TdGameInstance *run = game.instance;
@@ -165,6 +182,6 @@ START_TEST(a_missing_file_is_refused_and_changes_nothing) {
 }
 END_TEST
 
-TEST_MAIN(components_are_got_set_added_and_removed, a_kept_scene_comes_back_as_it_was_left,
-          kept_scenes_go_through_saves, a_kept_scene_is_known_by_any_of_its_names,
-          a_missing_file_is_refused_and_changes_nothing)
+TEST_MAIN(an_entity_yaws_and_looks_at_a_point, components_are_got_set_added_and_removed,
+          a_kept_scene_comes_back_as_it_was_left, kept_scenes_go_through_saves,
+          a_kept_scene_is_known_by_any_of_its_names, a_missing_file_is_refused_and_changes_nothing)

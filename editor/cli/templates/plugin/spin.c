@@ -24,6 +24,8 @@ static bool update(TdGameContext *context, TdError *error) {
     const TdColumn *column = td_world_column(context->world, &components[0]);
     TdTransform *transforms = td_scene_transforms(td_context_system(context, "scene"));
     for (uint32_t row = 0; row < column->count; row++) {
+        if (td_entity_paused(context->world, column->slots[row]))
+            continue;
         const Spin *spin = td_column_row(column, row);
         TdQuat *rotation = &transforms[column->slots[row]].rotation;
         double angle = 2 * TD_PI * spin->turns_per_second * TD_TICK_SECONDS;
