@@ -9,6 +9,7 @@ function(tandem_add_plugin name)
     target_compile_options(${name} PRIVATE "$<$<CONFIG:>:-O2;-g>" -Wall)
     # The generator expression keeps a folder for the configuration from being added.
     set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden
+        CXX_VISIBILITY_PRESET hidden
         LIBRARY_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_SOURCE_DIR}/plugins>")
 endfunction()
 

@@ -140,7 +140,7 @@ static TdRegistry *create_registry(const void *user, TdError *error) {
     TdRegistry *registry = td_builtin_registry_create(error);
     if (!registry || !def->declare || def->declare(registry, error))
         return registry;
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return NULL;
 }
 
@@ -273,7 +273,7 @@ static void close_player(Player *player) {
     if (player->jobs)
         td_jobs_destroy(player->jobs);
     if (player->registry)
-        td_registry_destroy(player->registry);
+        td_registry_release(player->registry);
 }
 
 static int play(Player *player) {

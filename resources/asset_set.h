@@ -9,6 +9,8 @@
 typedef struct TdAssetSet {
     TdAssets *assets;
     TdHeap *heap;
+
+    // The engine's own.
     TdMutex mutex;
     TdMap recent, older; // by id: one count of an asset
     uint32_t age;

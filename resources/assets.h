@@ -147,9 +147,9 @@ TD_API bool td_assets_cook(TdAssets *assets, const char *path, TdBuffer *out, Td
 TD_API bool td_assets_list(TdAssets *assets, TdArena *arena, TdValue *paths, TdError *error);
 
 // Of all the game's revisions together.
-typedef struct TdAssetStats {
+typedef struct TdAssetStatistics {
     size_t loaded, bytes;      // now
     uint64_t loads, evictions; // so far
-} TdAssetStats;
+} TdAssetStatistics;
 
-TD_API TdAssetStats td_assets_stats(TdAssets *assets);
+TD_API TdAssetStatistics td_assets_statistics(TdAssets *assets);

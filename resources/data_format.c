@@ -2,7 +2,7 @@
 
 #include "runtime/base/json.h"
 
-bool td_data_format_read(const TdDataFormat *format, const TdAssetLoad *load, void *object,
+bool td_data_format_read(const TdDataFormatDecl *format, const TdAssetLoad *load, void *object,
                          TdArena *arena, TdValue *file, TdError *error) {
     td_type_init(&format->type, object);
     if (!td_json_parse(load->bytes, load->size, load->path, 1, arena, file, error) ||

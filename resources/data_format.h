@@ -8,15 +8,15 @@
 
 #define TD_KIND_DATA_FORMAT "data format"
 
-typedef struct TdDataFormat {
+typedef struct TdDataFormatDecl {
     TdType type; // without "format" and "$schema", which every such file may have
     int version; // the newest, from 1
-} TdDataFormat;
+} TdDataFormatDecl;
 
 // In a loader: fills an object that owns nothing, and gives the file as a value in `arena`, for the
 // places of later errors. Whatever comes of it, free the object with td_type_release and no heap.
-TD_API bool td_data_format_read(const TdDataFormat *format, const TdAssetLoad *load, void *object,
-                                TdArena *arena, TdValue *file, TdError *error);
+TD_API bool td_data_format_read(const TdDataFormatDecl *format, const TdAssetLoad *load,
+                                void *object, TdArena *arena, TdValue *file, TdError *error);
 
 // Where to report a fault in an object's member or a list's item: there, or else in what holds it.
 TD_API const TdValue *td_place_of_member(const TdValue *object, const char *key);

@@ -18,12 +18,12 @@ typedef struct TdFontMetrics {
     float ascent, descent; // above and below the baseline, with the line gap shared between them
 } TdFontMetrics;
 
-TD_API TdFontMetrics td_font_metrics(const TdFont *font);
+TdFontMetrics td_font_metrics(const TdFont *font);
 
 // 0 for a character that the font lacks, which is also the glyph that shows a lack.
-TD_API uint32_t td_font_glyph(const TdFont *font, uint32_t character);
-TD_API float td_font_advance(const TdFont *font, uint32_t glyph);
-TD_API float td_font_kerning(const TdFont *font, uint32_t left, uint32_t right);
+uint32_t td_font_glyph(const TdFont *font, uint32_t character);
+float td_font_advance(const TdFont *font, uint32_t glyph);
+float td_font_kerning(const TdFont *font, uint32_t left, uint32_t right);
 
 enum {
     TD_GLYPH_STEPS = 4,        // a TdGlyphLook counts in quarters of a pixel
@@ -37,8 +37,7 @@ typedef struct TdGlyphLook {
 } TdGlyphLook;
 
 // A white glyph, placed from its origin on the baseline. It lives until the memo next ages.
-TD_API TdStamp td_font_stamp(const TdFont *font, TdStampMemo *memo, uint32_t glyph,
-                             TdGlyphLook look);
+TdStamp td_font_stamp(const TdFont *font, TdStampMemo *memo, uint32_t glyph, TdGlyphLook look);
 
 // Inter, regular and semibold; each is opened when first asked for. Start one zeroed.
 typedef struct TdBuiltinFonts {
@@ -47,5 +46,5 @@ typedef struct TdBuiltinFonts {
 } TdBuiltinFonts;
 
 // On any thread. The font lives until the set is freed.
-TD_API const TdFont *td_builtin_font(TdBuiltinFonts *set, bool bold, TdError *error);
-TD_API void td_builtin_fonts_free(TdBuiltinFonts *set);
+const TdFont *td_builtin_font(TdBuiltinFonts *set, bool bold, TdError *error);
+void td_builtin_fonts_free(TdBuiltinFonts *set);

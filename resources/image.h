@@ -12,23 +12,12 @@ extern const TdAssetTypeDecl td_image_asset_type;
 // Any thread may call it.
 TD_API TdImage *td_image_decode(const uint8_t *bytes, size_t size, TdError *error);
 
-// The images that one system of one instance draws.
-typedef TdAssetSet TdImageSet;
-
 // For `draw`: loads the image if need be, and waits. NULL for one that is missing or damaged.
-static inline const TdImage *td_image_set_find(TdImageSet *set, TdAssetId id) {
-    return td_asset_set_find(set, id, TD_ASSET_IMAGE, NULL);
+static inline const TdImage *td_image_set_find(TdAssetSet *set, TdAssetId id) {
+    return (const TdImage *)td_asset_set_find(set, id, TD_ASSET_IMAGE, NULL);
 }
 
 // The same for a hurried view: while the image loads in the background, NULL with `*pending` set.
-static inline const TdImage *td_image_set_try(TdImageSet *set, TdAssetId id, bool *pending) {
-    return td_asset_set_find(set, id, TD_ASSET_IMAGE, pending);
-}
-
-static inline void td_image_set_age(TdImageSet *set) {
-    td_asset_set_age(set);
-}
-
-static inline void td_image_set_free(TdImageSet *set) {
-    td_asset_set_free(set);
+static inline const TdImage *td_image_set_try(TdAssetSet *set, TdAssetId id, bool *pending) {
+    return (const TdImage *)td_asset_set_find(set, id, TD_ASSET_IMAGE, pending);
 }

@@ -36,7 +36,7 @@ TD_API void td_model_draft_write(TdModelDraft *draft, TdBuffer *out);
 
 // Reads bytes from anywhere into an empty draft, checks it, and finishes its meshes. Free the draft
 // either way.
-TD_API bool td_model_draft_read(TdModelDraft *draft, TdReader reader, TdError *error);
+bool td_model_draft_read(TdModelDraft *draft, TdReader reader, TdError *error);
 
 // Whether the draft keeps the promises of resources/model.h, apart from what is inside a mesh.
 TD_API bool td_model_draft_check(const TdModelDraft *draft, TdError *error);

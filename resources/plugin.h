@@ -35,9 +35,9 @@ typedef struct TdPluginDecl {
 #define TD_SYSTEMS(...) ((const TdGameSystemDecl *const[]){__VA_ARGS__, NULL})
 
 #ifdef _WIN32
-#define TD_PLUGIN_EXPORT __declspec(dllexport)
+#define TD_PLUGIN_EXPORT TD_EXTERN __declspec(dllexport)
 #else
-#define TD_PLUGIN_EXPORT __attribute__((visibility("default")))
+#define TD_PLUGIN_EXPORT TD_EXTERN __attribute__((visibility("default")))
 #endif
 
 // Declares the entry point, for a program that links the plugin: TD_DECLARE_PLUGIN(spin);
@@ -54,5 +54,5 @@ typedef struct TdPluginDecl {
     TD_DECLARE_PLUGIN(plugin)
 
 // Registers a plugin that is linked into the program; a project that lists it then needs no file.
-// After a failure the registry may hold a part of the plugin, and is fit only to be destroyed.
+// After a failure the registry may hold a part of the plugin, and is fit only to be released.
 TD_API bool td_plugin_register(TdRegistry *registry, const TdPluginDecl *plugin, TdError *error);

@@ -21,7 +21,7 @@ typedef struct TdProjectDef {
 
 // A number that changes when any of a project's files does, for waiting until one that would not
 // open is mended. It looks at them all. 0 if there is no project at `path`.
-TD_API uint64_t td_project_stamp(const char *path);
+uint64_t td_project_stamp(const char *path);
 
 // Reads project.json and no other file but its plugins. The caller holds one count of the result.
 TD_API TdGameResource *td_project_open(const TdProjectDef *def, TdError *error);

@@ -136,7 +136,7 @@ static TdGameResource *open_again(const TdReloader *reloader, TdError *error) {
                                         .log = *td_resource_log(reloader->current),
                                         .reloadable = true},
                         error);
-    td_registry_destroy(registry); // the project has a count of its own
+    td_registry_release(registry); // the project has a count of its own
     TdGameResource *next =
         project ? td_resource_revise(project, &reloader->def.overrides, error) : NULL;
     td_resource_release(project);

@@ -40,7 +40,7 @@ TD_API const TdGameResource *td_reloader_prepare(TdReloader *reloader, TdError *
 
 // What the last td_reloader_prepare tried: paths within the project, or an engine plugin's in full.
 // A tool with revisions of its own can lay these over them, if the registry is still the same.
-TD_API const TdFileChange *td_reloader_changes(const TdReloader *reloader, size_t *count);
+const TdFileChange *td_reloader_changes(const TdReloader *reloader, size_t *count);
 
 // Takes the prepared revision as the last good one, or drops it. Changes that were not taken are
 // tried again with the next one.

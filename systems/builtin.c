@@ -15,6 +15,6 @@ TdRegistry *td_builtin_registry_create(TdError *error) {
     EACH_SYSTEM(REGISTER)
     if (ok)
         return registry;
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return NULL;
 }

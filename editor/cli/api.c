@@ -45,7 +45,7 @@ static int run(const TdInvocation *invocation) {
     TdError error;
     TdRegistry *registry = td_builtin_registry_create(&error);
     bool ok = registry && write_api(invocation, registry, &error);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return ok ? TD_EXIT_SUCCESS : td_command_fail(&error);
 }
 

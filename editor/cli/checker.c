@@ -250,7 +250,7 @@ bool td_checker_open(TdChecker *check, const char *project, const TdLog *log, Td
 
 void td_checker_close(TdChecker *check) {
     td_resource_release(check->resource);
-    td_registry_destroy(check->registry);
+    td_registry_release(check->registry);
     td_map_free(&check->reported, NULL);
     td_arena_free(&check->arena);
 }

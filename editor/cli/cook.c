@@ -37,7 +37,7 @@ static int run(const TdInvocation *invocation) {
     int status = resource ? cook_all(td_resource_assets(resource), invocation->arena)
                           : td_command_fail(&error);
     td_resource_release(resource);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return status;
 }
 

@@ -11,7 +11,7 @@ void td_holder_close(TdHolder *holder) {
     if (holder->resource)
         td_resource_release(holder->resource);
     if (holder->registry)
-        td_registry_destroy(holder->registry);
+        td_registry_release(holder->registry);
     holder->resource = NULL;
     holder->registry = NULL;
     holder->path = NULL;

@@ -92,7 +92,7 @@ static bool write_project(NewProject *project, TdError *error) {
         return td_fail_at(error, project->folder, 0, "the path is too long");
     TdRegistry *registry = td_builtin_registry_create(error);
     bool ok = registry && td_api_write_folder(registry, path, error);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return ok;
 }
 

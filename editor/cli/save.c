@@ -13,7 +13,7 @@ static TdRegistry *open_registry(const char *project, TdError *error) {
     TdGameResource *resource =
         td_project_open(&(TdProjectDef){.path = project, .registry = registry}, error);
     if (!resource) {
-        td_registry_destroy(registry);
+        td_registry_release(registry);
         return NULL;
     }
     td_resource_release(resource);
@@ -28,7 +28,7 @@ static int run_save(const TdInvocation *invocation) {
     int status = registry && td_save_describe(save, registry, invocation->arena, &value, &error)
                      ? td_command_print(&value, invocation->options[1] == NULL)
                      : td_command_fail(&error);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     td_save_destroy(save);
     return status;
 }
@@ -52,7 +52,7 @@ static int run_diff(const TdInvocation *invocation) {
                      ? td_command_fail(&error)
                  : differ ? TD_EXIT_FAULT
                           : TD_EXIT_SUCCESS;
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     td_save_destroy(b);
     td_save_destroy(a);
     return status;

@@ -130,7 +130,7 @@ static int run(const TdInvocation *invocation) {
     td_resource_release(game);
     if (jobs)
         td_jobs_destroy(jobs);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return status;
 }
 

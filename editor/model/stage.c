@@ -266,10 +266,9 @@ void td_stage_sync(TdStage *stage) {
     stage->error = stage->document->error;
     TdGameInstance *instance = stage->document->broken ? NULL : load_what_loads(stage);
     TdAsset *asset =
-        instance
-            ? td_assets_acquire(td_resource_assets(td_instance_resource(instance)),
-                                td_name(stage->document->path), TD_SCENE_ASSET_TYPE, &stage->error)
-            : NULL;
+        instance ? td_assets_acquire(td_resource_assets(td_instance_resource(instance)),
+                                     td_name(stage->document->path), TD_ASSET_SCENE, &stage->error)
+                 : NULL;
     if (asset && (build_nodes(stage, &((const TdSceneAsset *)td_asset_data(asset))->document) ||
                   td_fail_memory(&stage->error))) {
         stage->instance = instance;

@@ -75,7 +75,7 @@ static bool open_game(TdWorkspace *workspace, TdError *error) {
                                 workspace);
     TdResourceDef def = {registry, &project, workspace->folder, workspace->jobs, workspace->log};
     TdGameResource *resource = ok ? td_resource_create(&def, error) : NULL;
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     td_arena_free(&arena);
     td_buffer_free(&text);
     if (!resource) {

@@ -52,7 +52,7 @@ static void refresh(GraphView *view) {
     const TdGameResource *resource = td_workspace_resource(workspace);
     td_graph_free(&view->graph);
     if (view->registry)
-        td_registry_destroy(view->registry);
+        td_registry_release(view->registry);
     view->registry = td_registry_retain(td_resource_registry(resource));
     view->serial = td_workspace_serial(workspace);
     view->gesture = GESTURE_NONE;
@@ -161,7 +161,7 @@ static void close_panel(TdEditor *editor, void *state) {
     tracing_free(&view->tracing);
     td_graph_free(&view->graph);
     if (view->registry)
-        td_registry_destroy(view->registry);
+        td_registry_release(view->registry);
     TD_DELETE(NULL, view);
 }
 

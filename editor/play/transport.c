@@ -2,6 +2,7 @@
 #include "editor/play/session.h"
 
 #include "runtime/app/pacer.h"
+#include "runtime/app/window_requests.h"
 #include "runtime/app/window_settings.h"
 #include "systems/assets/assets.h"
 

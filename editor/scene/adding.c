@@ -93,7 +93,7 @@ void td_scene_add_asset(TdEditor *editor, TdSceneTab *tab, const char *path, TdI
                                       : NULL;
     if (!strcmp(path, tab->stage.document->path)) {
         td_editor_say(editor, TD_LOG_ERROR, "A scene cannot hold a copy of itself.");
-    } else if (type && !strcmp(type->name, TD_SCENE_ASSET_TYPE)) {
+    } else if (type && !strcmp(type->name, TD_ASSET_SCENE)) {
         add_at(editor, tab, td_value_with(arena, &entity, TD_NAMES("prefab"), &file), parent, at);
     } else if (!decl) {
         td_editor_say(editor, TD_LOG_ERROR, "No component takes a file such as %s.", name);

@@ -128,7 +128,7 @@ static void open_module(TdEditor *editor, void *state) {
     TdAssets *assets = td_resource_assets(editor->workspace->resource);
     for (uint32_t i = 0; last && last->kind == TD_VALUE_LIST && i < last->count; i++)
         if (last->items[i].kind == TD_VALUE_STRING &&
-            td_assets_check_path(assets, last->items[i].text, TD_SCENE_ASSET_TYPE, &(TdError){0}))
+            td_assets_check_path(assets, last->items[i].text, TD_ASSET_SCENE, &(TdError){0}))
             open_file(editor, state, last->items[i].text);
     if (!editor->scene)
         open_file(editor, state, td_resource_start_scene(editor->workspace->resource));

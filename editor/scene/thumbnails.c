@@ -10,7 +10,7 @@
 static TdGameInstance *stage_file(TdEditor *editor, const char *path, const char *type) {
     const TdGameResource *resource = td_workspace_resource(editor->workspace);
     TdError ignored;
-    if (!strcmp(type, TD_SCENE_ASSET_TYPE))
+    if (!strcmp(type, TD_ASSET_SCENE))
         return td_stage_instance_create(resource, path, &ignored);
     const TdRegistry *registry = td_resource_registry(resource);
     const TdField *field;
@@ -39,7 +39,7 @@ static const TdGpuTexture *draw(TdEditor *editor, const char *path, const char *
         return NULL;
     TdViewport viewport = {.is_free = true, .box = {0, 0, size.x, size.y}};
     // Some assets, such as a navigation mesh, are nothing but helper lines.
-    viewport.debug = strcmp(type, TD_SCENE_ASSET_TYPE) != 0;
+    viewport.debug = strcmp(type, TD_ASSET_SCENE) != 0;
     td_viewport_frame(&viewport, instance, NULL, 0);
     bool drawn = td_viewport_render(editor, &viewport, instance, &(TdError){0});
     const TdGpuTexture *target = drawn ? viewport.view.target : NULL;

@@ -202,7 +202,7 @@ static void close_tools(TdEditor *editor, void *state) {
         drop_scenes(host);
     }
     TD_FREE_ARRAY(&tools->hosts, NULL);
-    td_registry_destroy(tools->registry);
+    td_registry_release(tools->registry);
     tools->registry = NULL;
 }
 

@@ -258,6 +258,6 @@ void td_viewport_draw(TdEditor *editor, TdViewport *viewport, const char *name,
 void td_viewport_free(TdEditor *editor, TdViewport *viewport) {
     td_editor_retire_target(editor, viewport->view.target);
     td_insets_free(&viewport->insets, editor->renderer);
-    td_view_release(&viewport->view);
+    td_view_free(&viewport->view);
     viewport->view.target = NULL;
 }

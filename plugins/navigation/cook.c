@@ -41,7 +41,7 @@ static const TdField file_fields[] = {
              .doc = "If there are any, only what can be walked to from one of them is kept."),
 };
 
-const TdDataFormat nav_file_format = {TD_TYPE(NAV_ASSET_TYPE, NavFile, file_fields), 1};
+const TdDataFormatDecl nav_file_format = {TD_TYPE(NAV_ASSET_TYPE, NavFile, file_fields), 1};
 
 // With a margin, so that the level's own edge is one to keep away from.
 static bool lay_grid(const NavFile *file, const NavLevel *level, NavGrid *grid, TdError *error) {

@@ -22,7 +22,7 @@ static bool find_geometry(TdAssetLoad *load, TdAssetId file, const TdGeometry **
         data ? td_assets_resolve(load->assets, td_names_text(load->names, file), error) : NULL;
     if (!path)
         return false;
-    const TdGeometrySource *source = td_registry_find(
+    const TdGeometrySourceDecl *source = td_registry_find(
         load->registry, TD_KIND_GEOMETRY_SOURCE, td_assets_type_of(load->assets, path)->name, NULL);
     *geometry = source ? source->geometry(data) : NULL;
     return *geometry || td_fail(error, "%s has no triangles: use a scene or a model", path);
@@ -123,10 +123,10 @@ bool nav_level_read(NavLevel *level, TdAssetLoad *load, TdAssetId file, uint32_t
     if (!path)
         return false;
     const TdAssetTypeDecl *type = td_assets_type_of(load->assets, path);
-    if (!type || strcmp(type->name, TD_SCENE_ASSET_TYPE) != 0)
+    if (!type || strcmp(type->name, TD_ASSET_SCENE) != 0)
         return add_collider(&gathering,
                             &(TdCollider){.shape = TD_SHAPE_MESH, .rotation.w = 1, .file = file},
                             &UNMOVED, error);
-    const TdSceneAsset *scene = td_asset_load_dependency(load, file, TD_SCENE_ASSET_TYPE, error);
+    const TdSceneAsset *scene = td_asset_load_dependency(load, file, TD_ASSET_SCENE, error);
     return scene && add_scene(&gathering, scene, mask, error);
 }

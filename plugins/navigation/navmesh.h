@@ -31,7 +31,7 @@ typedef struct NavMesh {
     _Atomic(NavSearch *) spare[NAV_SPARE_SEARCHES]; // as many as threads have needed at once
 } NavMesh;
 
-extern const TdDataFormat nav_file_format;
+extern const TdDataFormatDecl nav_file_format;
 extern const TdAssetTypeDecl nav_asset_type;
 
 // A level's triangles. Start one zeroed.

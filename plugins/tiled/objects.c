@@ -61,7 +61,7 @@ static void find_prefab(Making *making, TdValue *entry) {
     TdError absent;
     if (!given && making->class_name[0]) {
         path = td_arena_format(import->kept, CLASS_PREFAB, making->class_name);
-        if (!path || !td_assets_check_path(load->assets, path, TD_SCENE_ASSET_TYPE, &absent))
+        if (!path || !td_assets_check_path(load->assets, path, TD_ASSET_SCENE, &absent))
             return;
     }
     if (!path[0] || import->failed)
@@ -69,7 +69,7 @@ static void find_prefab(Making *making, TdValue *entry) {
     TdAssetId file;
     const TdSceneAsset *prefab = NULL;
     if (td_names_add(load->names, path, &file, import->error))
-        prefab = td_asset_load_dependency(load, file, TD_SCENE_ASSET_TYPE, import->error);
+        prefab = td_asset_load_dependency(load, file, TD_ASSET_SCENE, import->error);
     const TdValue *where = given ? given : making->fields;
     if (!prefab)
         td_error_asked_by(import->error, where->file, where->line);

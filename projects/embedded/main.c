@@ -22,6 +22,6 @@ int main(void) {
 
     td_app_destroy(app);
     td_resource_release(game);
-    td_registry_destroy(project.registry);
+    td_registry_release(project.registry);
     return ok ? 0 : 1;
 }

@@ -280,9 +280,9 @@ bool td_assets_has_cooked_from(TdAssets *assets, TdAssetId file) {
     return found;
 }
 
-TdAssetStats td_assets_stats(TdAssets *assets) {
+TdAssetStatistics td_assets_statistics(TdAssets *assets) {
     td_store_lock(assets->store);
-    TdAssetStats stats = assets->store->stats;
+    TdAssetStatistics stats = assets->store->stats;
     td_store_unlock(assets->store);
     return stats;
 }

@@ -19,7 +19,7 @@ typedef struct TdAssetStore {
     _Atomic uint64_t clock; // orders uses, for eviction
     uint64_t last_stamp;    // of a change to a file
     uint64_t first_serial;
-    TdAssetStats stats;
+    TdAssetStatistics stats;
     int clock_stops;    // that have yet to be resumed
     int64_t stopped_at; // the true time of the first of them
     // How far td_assets_clock is behind the true time; while it stands, minus its reading.

@@ -16,8 +16,6 @@
 #include "runtime/app/run.h"
 #include "runtime/app/speakers.h"
 
-#include <stdatomic.h>
-
 typedef struct TdApp TdApp;
 
 enum {
@@ -44,10 +42,10 @@ typedef struct TdAppDef {
     uint64_t seed;    // instance i gets seed + i
     bool limited;     // end after `ticks` ticks
     uint64_t ticks;
-    bool unpaced;                // in a window: one tick a frame, and no vsync
-    const TdInputLog *input;     // played to every instance in place of the devices; optional
-    const atomic_int *interrupt; // ends the run once it is not zero; optional
-    bool outlives_faults;        // a window stays open although every instance has faulted
+    bool unpaced;                     // in a window: one tick a frame, and no vsync
+    const TdInputLog *input;          // played to every instance in place of the devices; optional
+    const TD_ATOMIC(int) * interrupt; // ends the run once it is not zero; optional
+    bool outlives_faults;             // a window stays open although every instance has faulted
 
     // Optional: adds lines of the host's own to those from the devices, before each live tick and
     // on the instance's thread. td_assets_report_progress is one.

@@ -1,5 +1,6 @@
 #include "runtime/app/backends.h"
 
+#include "runtime/app/backend_names.h"
 #include "runtime/base/file.h"
 #include "runtime/base/library.h"
 

@@ -8,23 +8,10 @@
 #include "runtime/ports/audio.h"
 #include "runtime/ports/window.h"
 
-#include <string.h>
-
 // A NULL name picks this system's usual one. The error says what to do if it is missing.
 TD_API const TdWindowBackend *td_window_backend_load(const char *name, TdError *error);
 TD_API const TdAudioBackend *td_audio_backend_load(const char *name, TdError *error);
 
-#ifdef _WIN32
-#define TD_USUAL_GPU_BACKEND "d3d12"
-#else
-#define TD_USUAL_GPU_BACKEND "vulkan"
-#endif
-
 // A NULL name picks the one in $TANDEM_RENDERER. Without that, Windows gets a table that can only
 // `open`: it tries Direct3D 12, then Vulkan with a warning. So call on through TdGpu.backend.
 TD_API const TdGpuBackend *td_gpu_backend_load(const char *name, TdError *error);
-
-// The name of its plugin. Windows would mistake one called d3d12.dll for its own.
-static inline const char *td_gpu_backend_file(const char *name) {
-    return strcmp(name, "d3d12") == 0 ? "direct3d12" : name;
-}

@@ -20,4 +20,4 @@ TD_API uint64_t td_input_log_end(const TdInputLog *log);
 
 // What else the log holds if it is a recording (runtime/app/recording.h); otherwise, or for a NULL
 // log, NULL.
-TD_API const struct TdRecording *td_input_log_recording(const TdInputLog *log);
+const struct TdRecording *td_input_log_recording(const TdInputLog *log);

@@ -1,5 +1,7 @@
 #include "runtime/app/insets.h"
 
+#include "runtime/game/timeline_private.h"
+
 enum {
     MOST_INSETS = 64,
     MOST_TICKS_IN_A_HURRY = 16, // in one frame, so that catching up does not stall the game
@@ -179,7 +181,7 @@ static bool paint(TdShownInset *shown, TdRenderer *renderer, bool *again, TdErro
 static void drop(TdShownInset *shown, TdRenderer *renderer) {
     unbuild(shown);
     drop_target(shown, renderer);
-    td_view_release(&shown->view);
+    td_view_free(&shown->view);
     TD_DELETE(NULL, shown);
 }
 

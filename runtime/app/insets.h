@@ -10,7 +10,7 @@
 #include "runtime/app/run.h"
 #include "runtime/game/view.h"
 
-// Start one zeroed.
+// Start one zeroed. Its members are the engine's own.
 typedef struct TdInsets {
     TD_ARRAY_OF(struct TdShownInset *) shown;
     TD_ARRAY_OF(TdInsetPicture) pictures;

@@ -3,6 +3,7 @@
 #include "runtime/base/base64.h"
 #include "runtime/base/json.h"
 #include "runtime/game/save_file.h"
+#include "runtime/game/timeline_private.h"
 
 #include <inttypes.h>
 

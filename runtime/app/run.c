@@ -2,6 +2,7 @@
 
 #include "runtime/app/recording.h"
 #include "runtime/game/save_file.h"
+#include "runtime/game/timeline_private.h"
 #include "runtime/game/verify.h"
 
 #include <inttypes.h>

@@ -85,7 +85,7 @@ TD_API const TdTimeline *td_run_timeline(const TdRun *run);
 TD_API TdSlots *td_run_slots(TdRun *run, TdError *error);
 
 // The tick that a run with this `from` and `input`, each of which may be NULL, begins after.
-TD_API uint64_t td_run_first_tick(const TdSave *from, const TdInputLog *input);
+uint64_t td_run_first_tick(const TdSave *from, const TdInputLog *input);
 
 // `path` for index 0, and otherwise `path` with ".INDEX" after it.
-TD_API bool td_run_own_path(size_t index, const char *path, char own[TD_PATH_SIZE], TdError *error);
+bool td_run_own_path(size_t index, const char *path, char own[TD_PATH_SIZE], TdError *error);

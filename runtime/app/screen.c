@@ -219,7 +219,7 @@ void td_screen_close(TdScreen *screen) {
     if (!screen->views)
         return;
     for (size_t i = 0; i < screen->count; i++)
-        td_view_release(&screen->views[i]);
+        td_view_free(&screen->views[i]);
     td_free(NULL, screen->views, screen->count * sizeof *screen->views);
     if (screen->renderer)
         td_renderer_destroy(screen->renderer);

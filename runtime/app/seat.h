@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/app/app.h"
+#include "runtime/app/window_requests.h"
 
 typedef enum TdSeatState {
     TD_SEAT_RUNNING,

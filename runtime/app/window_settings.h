@@ -21,8 +21,3 @@ extern const TdExtensionDecl td_window_extension;
 
 // The game's settings, or the defaults if its registry lacks the extension.
 TD_API const TdWindowSettings *td_window_settings(const TdGameResource *resource);
-
-// The struct of the `window` system: what the last tick asked of its host. It is not state.
-typedef struct TdWindowRequests {
-    bool quit;
-} TdWindowRequests;

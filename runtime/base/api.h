@@ -5,11 +5,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C++" {
+#include <atomic>
+}
+#define TD_EXTERN extern "C"
+#define TD_ATOMIC(Type) std::atomic<Type>
+#else
+#include <stdatomic.h>
+#define TD_EXTERN extern
+#define TD_ATOMIC(Type) _Atomic(Type)
+#endif
+
 // Marks the public API: what programs export to plugins. Everything else is hidden.
 #ifdef _WIN32
-#define TD_API // the engine is a DLL there, which exports what the editor and the tool need too
+// The engine is a DLL there, which exports what the editor and the tool need too.
+#define TD_API TD_EXTERN
 #else
-#define TD_API __attribute__((visibility("default")))
+#define TD_API TD_EXTERN __attribute__((visibility("default")))
 #endif
 
 #if defined(_WIN32) && !defined(__clang__)

@@ -6,7 +6,7 @@
 
 typedef struct TdArena {
     TdHeap *heap;
-    struct TdArenaChunk *chunk;
+    struct TdArenaChunk *chunk; // the engine's own, as is `used`
     size_t used;
     bool failed; // some allocation has failed since the last reset
 } TdArena;

@@ -13,8 +13,8 @@ typedef struct TdHeap TdHeap;
 // system allocator and takes no page fault. Thread-safe; must outlive its heaps.
 typedef struct TdBlockCache TdBlockCache;
 
-TD_API TdBlockCache *td_block_cache_create(size_t most_bytes_kept);
-TD_API void td_block_cache_destroy(TdBlockCache *cache);
+TdBlockCache *td_block_cache_create(size_t most_bytes_kept);
+void td_block_cache_destroy(TdBlockCache *cache);
 
 // Keeps it for one more call of td_block_cache_destroy.
 TdBlockCache *td_block_cache_retain(TdBlockCache *cache);
@@ -22,7 +22,7 @@ TdBlockCache *td_block_cache_retain(TdBlockCache *cache);
 typedef struct TdHeapDef {
     size_t limit;        // bytes; 0 for none
     TdHeap *parent;      // is charged too, must outlive this heap, and shares its thread
-    TdBlockCache *cache; // optional
+    TdBlockCache *cache; // the engine's own
 } TdHeapDef;
 
 TD_API TdHeap *td_heap_create(const TdHeapDef *def);

@@ -86,7 +86,7 @@ struct TdType {
     { (name), sizeof(Struct), TD_LIST(fields) }
 
 // Checks a declaration: sizes that fit their kinds, no overlap, no name twice.
-TD_API bool td_type_check(const TdType *type, TdError *error);
+bool td_type_check(const TdType *type, TdError *error);
 
 // A field that scripts and files can see, or NULL with an error that suggests the nearest.
 TD_API const TdField *td_type_find(const TdType *type, const char *name, TdError *error);
@@ -95,7 +95,7 @@ TD_API const TdField *td_type_find(const TdType *type, const char *name, TdError
 TD_API TdField td_field_element(const TdField *field);
 
 // Whether any field, however deep, owns memory.
-TD_API bool td_type_owns_memory(const TdType *type);
+bool td_type_owns_memory(const TdType *type);
 
 // Zeroes the object and gives each field its default. Allocates nothing.
 TD_API void td_type_init(const TdType *type, void *object);
@@ -113,7 +113,7 @@ TD_API void td_type_visit(const TdType *type, void *object, TdKind kind,
                           void (*visit)(void *user, void *value), void *user);
 
 // Adds the spelling of every default name and asset path.
-TD_API bool td_type_add_names(const TdType *type, TdNames *names, TdError *error);
+bool td_type_add_names(const TdType *type, TdNames *names, TdError *error);
 
 static inline const char *td_text(const TdText *text) {
     return text->count ? text->items : "";

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "runtime/game/inset.h"
-#include "runtime/render/draw_list.h"
 #include "runtime/render/meshes.h"
+#include "runtime/render/quads.h"
 
 // Read these members, and change nothing but through the functions below.
 struct TdDraw {
@@ -16,8 +16,10 @@ struct TdDraw {
     float pixel_size; // in world units, at a distance of 1
 
     TdJobs *jobs;
-    TdDrawList *list;           // of this camera
     struct TdStampMemo *stamps; // for a TdQuadSource of one item
+
+    // The engine's own.
+    struct TdDrawList *list; // of this camera
     struct TdViewRecording *recording;
     const TdQuality *quality;
 };

@@ -1,5 +1,6 @@
 // The 3D part of runtime/game/draw.h.
 #include "runtime/game/draw.h"
+#include "runtime/render/draw_list.h"
 #include "runtime/render/scenery/scenery.h"
 
 static TdScenery *scenery_of(TdDraw *draw) {

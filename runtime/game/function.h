@@ -70,7 +70,7 @@ static inline bool td_return(TdCall *call, TdValue value) {
 // Adds the one result that is declared as a handle. The binding owns the object from here on.
 static inline bool td_return_handle(TdCall *call, void *object, void (*release)(void *object)) {
     call->handle = (TdHandle){object, release};
-    return td_return(call, (TdValue){0});
+    return td_return(call, (TdValue){TD_VALUE_NULL});
 }
 
 // Adds three results.

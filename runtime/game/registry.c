@@ -34,7 +34,7 @@ TdRegistry *td_registry_retain(const TdRegistry *registry) {
     return held;
 }
 
-void td_registry_destroy(TdRegistry *registry) {
+void td_registry_release(TdRegistry *registry) {
     if (!registry || --registry->holders)
         return;
     for (uint32_t i = registry->cleanups.count; i--;)

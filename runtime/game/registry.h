@@ -12,10 +12,10 @@ typedef struct TdExtensionDecl TdExtensionDecl; // runtime/game/resource.h
 #define TD_KIND_EXTENSION "extension"
 #define TD_KIND_COMPONENT "component"
 
-// A registry is counted: creating and retaining each give one count, and destroying takes one.
+// A registry is counted: creating and retaining each give one count, and releasing takes one.
 TD_API TdRegistry *td_registry_create(void);
 TD_API TdRegistry *td_registry_retain(const TdRegistry *registry);
-TD_API void td_registry_destroy(TdRegistry *registry);
+TD_API void td_registry_release(TdRegistry *registry);
 
 // These check the declaration and refuse a name that is taken. A refusal changes nothing.
 TD_API bool td_registry_add_system(TdRegistry *registry, const TdGameSystemDecl *system,

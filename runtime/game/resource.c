@@ -46,7 +46,7 @@ static void family_release(Family *family) {
     td_names_destroy(family->names);
     td_block_cache_destroy(family->cache);
     td_arena_free(&family->arena);
-    td_registry_destroy(family->registry);
+    td_registry_release(family->registry);
     TD_DELETE(NULL, family);
 }
 

@@ -85,4 +85,4 @@ TD_API const char *td_resource_folder(const TdGameResource *resource);
 TD_API TdNames *td_resource_names(const TdGameResource *resource);
 TD_API TdJobs *td_resource_jobs(const TdGameResource *resource);
 TD_API const TdLog *td_resource_log(const TdGameResource *resource);
-TD_API TdBlockCache *td_resource_block_cache(const TdGameResource *resource);
+TdBlockCache *td_resource_block_cache(const TdGameResource *resource);

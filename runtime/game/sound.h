@@ -6,14 +6,12 @@
 #include "runtime/base/error.h"
 #include "runtime/base/maths.h"
 
-#include <stdatomic.h>
-
 typedef struct TdSound TdSound;
 typedef struct TdSoundStream TdSoundStream; // a decoder's own
 
 // Immutable and counted. A short sound has `samples`; a long one is decoded as it plays.
 struct TdSound {
-    atomic_int holders;
+    TD_ATOMIC(int) holders;
     uint64_t frames;
     uint32_t rate, channels;
     const float *samples; // interleaved

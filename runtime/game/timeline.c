@@ -1,6 +1,7 @@
 #include "runtime/game/timeline.h"
 
 #include "runtime/game/journal.h"
+#include "runtime/game/timeline_private.h"
 
 #include <inttypes.h>
 #include <zstd.h>

@@ -1,6 +1,7 @@
 #include "runtime/game/view.h"
 
 #include "runtime/game/draw.h"
+#include "runtime/render/draw_list.h"
 #include "runtime/render/stamps.h"
 
 enum {
@@ -27,7 +28,7 @@ typedef struct TdViewRecording {
     TdError error;
 } TdViewRecording;
 
-void td_view_release(TdGameView *view) {
+void td_view_free(TdGameView *view) {
     if (!view->recording)
         return;
     for (uint32_t i = 0; i < view->recording->parts.count; i++) {

@@ -29,7 +29,7 @@ typedef struct TdGameView {
 } TdGameView;
 
 // Frees the recording. The view may be used again.
-TD_API void td_view_release(TdGameView *view);
+TD_API void td_view_free(TdGameView *view);
 
 // Derives the instances and records the views, on all threads; `jobs` may be NULL. Several views
 // may show one instance, and a faulted one shows as it stopped. No other thread may use those
@@ -37,7 +37,7 @@ TD_API void td_view_release(TdGameView *view);
 TD_API bool td_views_record(TdJobs *jobs, TdGameView *views, size_t count, TdError *error);
 
 // The insets that the view's last recording asked for; NULL past the last.
-TD_API const TdInset *td_view_inset(const TdGameView *view, size_t index);
+const TdInset *td_view_inset(const TdGameView *view, size_t index);
 
 // Queues what the views last recorded, in order, on the renderer's thread.
 TD_API bool td_views_draw(TdRenderer *renderer, const TdGameView *views, size_t count,

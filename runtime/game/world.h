@@ -11,7 +11,7 @@ enum {
     TD_MOST_ENTITIES = 1 << 24
 };
 
-// Read these members freely and write the rows; leave the rest to the functions below.
+// Read the members up to `slots` freely, and write the rows. The later ones are the engine's own.
 typedef struct TdColumn {
     const TdComponentDecl *decl;
     TdGameContext *owner;
@@ -30,6 +30,7 @@ typedef struct TdColumn {
     bool owns_memory;
 } TdColumn;
 
+// Its members are the engine's own, but for `heap`, `names`, `entity_count` and the columns.
 typedef struct TdWorld {
     TdHeap *heap;
     TdNames *names;

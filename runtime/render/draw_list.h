@@ -44,25 +44,22 @@ typedef struct TdDrawList {
     uint32_t sceneries_used;
 } TdDrawList;
 
-TD_API void td_draw_list_reset(TdDrawList *list);
-TD_API void td_draw_list_free(TdDrawList *list);
+void td_draw_list_reset(TdDrawList *list);
+void td_draw_list_free(TdDrawList *list);
 
-TD_API bool td_draw_list_begin(TdDrawList *list, const TdShot *shot, TdError *error);
-
-// Adds the quads of items `first` up to `end`. May run on several threads at once.
-typedef void TdQuadSource(const void *user, size_t first, size_t end, TdQuads *quads);
+bool td_draw_list_begin(TdDrawList *list, const TdShot *shot, TdError *error);
 
 // Adds the quads of `count` items to the shot, sharing many items among the threads of `jobs`,
 // which may be NULL. The result is the same on any number of threads.
-TD_API bool td_draw_list_add(TdDrawList *list, TdJobs *jobs, size_t count, TdQuadSource *source,
-                             const void *user, TdError *error);
+bool td_draw_list_add(TdDrawList *list, TdJobs *jobs, size_t count, TdQuadSource *source,
+                      const void *user, TdError *error);
 
 // The shot's meshes, lights and sky, started by the first call. `quality` may be NULL. Gives NULL
 // when memory runs out.
 TdScenery *td_draw_list_scenery(TdDrawList *list, const TdCamera *camera, const TdQuality *quality);
 
 // Keeps an image until the list is reset. False when memory runs out.
-TD_API bool td_draw_list_hold(TdDrawList *list, const TdImage *image);
+bool td_draw_list_hold(TdDrawList *list, const TdImage *image);
 
 // Sorts the shot's quads and takes hold of their images.
-TD_API bool td_draw_list_end(TdDrawList *list, TdError *error);
+bool td_draw_list_end(TdDrawList *list, TdError *error);

@@ -19,7 +19,7 @@ typedef struct TdQuad {
 } TdQuad;
 
 enum {
-    TD_MOST_LEVEL = 6,
+    TD_PAINT_MOST_LEVEL = 6,
     TD_FALLBACK_SIDE = 16, // texels along each side of the picture that TD_PAINT_MISSING shows
 };
 
@@ -38,7 +38,7 @@ typedef struct TdPaint {
     uint32_t level; // from td_quad_level: the image is sampled with its sides halved this often
 } TdPaint;
 
-// Neighbouring quads that are drawn alike.
+// Neighbouring quads that are drawn alike. The members of this and the next are the engine's own.
 typedef struct TdQuadRun {
     uint64_t order;
     TdPaint paint;
@@ -50,6 +50,9 @@ typedef struct TdQuads {
     TD_ARRAY_OF(TdQuadRun) runs;
     bool failed; // memory ran out
 } TdQuads;
+
+// Adds the quads of items `first` up to `end`. May run on several threads at once.
+typedef void TdQuadSource(const void *user, size_t first, size_t end, TdQuads *quads);
 
 #define TD_QUAD_WHITE 0xffffffffu
 
@@ -83,7 +86,7 @@ static inline uint32_t td_quad_level(const TdQuad *quad, float pixel_size) {
     float down = (float)(quad->texels[3] - quad->texels[1]) * pixel_size / 5;
     uint32_t level = 0;
     while (across * across >= td_vec3_dot(quad->right, quad->right) &&
-           down * down >= td_vec3_dot(quad->up, quad->up) && level < TD_MOST_LEVEL) {
+           down * down >= td_vec3_dot(quad->up, quad->up) && level < TD_PAINT_MOST_LEVEL) {
         across /= 2;
         down /= 2;
         level++;

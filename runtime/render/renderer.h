@@ -46,8 +46,8 @@ TD_API bool td_renderer_clear(TdRenderer *renderer, const TdGpuTexture *target, 
                               TdError *error);
 
 // Queues a finished list, which is free for reuse on return.
-TD_API bool td_renderer_draw(TdRenderer *renderer, const TdDrawList *list,
-                             const TdGpuTexture *target, TdError *error);
+bool td_renderer_draw(TdRenderer *renderer, const TdDrawList *list, const TdGpuTexture *target,
+                      TdError *error);
 
 // Ends the frame: sends its work and shows the window's picture.
 TD_API bool td_renderer_submit(TdRenderer *renderer, TdError *error);

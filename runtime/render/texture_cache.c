@@ -6,7 +6,7 @@ enum {
     SHELF_STEP = 8, // shelves' heights are multiples of this
 };
 
-_Static_assert(PAGE_SIDE << TD_MOST_LEVEL <= 1 << 16, "places on a page fit a quad's texels");
+_Static_assert(PAGE_SIDE << TD_PAINT_MOST_LEVEL <= 1 << 16, "places on a page fit a quad's texels");
 
 typedef struct Shelf {
     uint16_t top, height, used;
@@ -176,14 +176,14 @@ static Resident *admit(TdTextureCache *cache, const TdImage *image, uint32_t lev
 
 bool td_texture_cache_find(TdTextureCache *cache, const TdImage *image, uint32_t level,
                            TdPlace *place, TdError *error) {
-    level = level < TD_MOST_LEVEL ? level : TD_MOST_LEVEL;
+    level = level < TD_PAINT_MOST_LEVEL ? level : TD_PAINT_MOST_LEVEL;
     const TdMapEntry *entry = td_map_find(&cache->places, key_of(image, level));
     const Resident *resident = entry ? entry->pointer : admit(cache, image, level, error);
     if (!resident)
         return false;
     TdPage *page = resident->page;
     page->last_drawn = cache->frame;
-    uint32_t bits = page->border ? TD_MOST_LEVEL : level;
+    uint32_t bits = page->border ? TD_PAINT_MOST_LEVEL : level;
     *place = (TdPlace){page->texture,
                        1u << bits,
                        (uint16_t)(resident->x << bits),
@@ -195,7 +195,7 @@ bool td_texture_cache_find(TdTextureCache *cache, const TdImage *image, uint32_t
 
 size_t td_texture_cache_others(const TdTextureCache *cache, const TdImage *image) {
     size_t others = td_image_holders(image);
-    for (uint32_t level = 0; level <= TD_MOST_LEVEL; level++)
+    for (uint32_t level = 0; level <= TD_PAINT_MOST_LEVEL; level++)
         others -= td_map_find(&cache->places, key_of(image, level)) != NULL;
     return others;
 }

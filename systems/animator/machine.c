@@ -69,7 +69,7 @@ static const TdField machine_fields[] = {
              .doc = "Moments of clips that scripts hear of."),
 };
 
-const TdDataFormat td_machine_format = {TD_TYPE("animator", TdMachine, machine_fields), 1};
+const TdDataFormatDecl td_machine_format = {TD_TYPE("animator", TdMachine, machine_fields), 1};
 
 const TdMachineState *td_machine_state(const TdMachine *machine, TdName name) {
     for (uint32_t i = 0; i < machine->states.count; i++)

@@ -83,7 +83,7 @@ typedef struct TdMachine {
 } TdMachine;
 
 extern const TdAssetTypeDecl td_machine_asset_type;
-extern const TdDataFormat td_machine_format;
+extern const TdDataFormatDecl td_machine_format;
 
 // NULL when there is none. Those that require one then suggest the nearest.
 const TdMachineState *td_machine_state(const TdMachine *machine, TdName name);

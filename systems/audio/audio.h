@@ -38,6 +38,6 @@ TD_API void td_audio_set_volume(TdAudio *audio, TdSoundId id, float volume);
 
 // The most that a volume may be, and an error that says so.
 #define TD_MOST_VOLUME 4
-TD_API bool td_audio_check_volume(double volume, TdError *error);
+bool td_audio_check_volume(double volume, TdError *error);
 
 bool td_audio_register(TdRegistry *registry, TdError *error);

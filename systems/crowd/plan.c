@@ -49,7 +49,7 @@ static const TdField plan_fields[] = {
              .doc = "Grids of seats."),
 };
 
-const TdDataFormat td_crowd_format = {TD_TYPE("crowd", TdCrowdPlan, plan_fields), 1};
+const TdDataFormatDecl td_crowd_format = {TD_TYPE("crowd", TdCrowdPlan, plan_fields), 1};
 
 TdMeshBounds td_seat_block_bounds(const TdCrowdPlan *plan, const TdSeatBlock *block) {
     TdMatrix grid = {block->column_step, block->row_step, .origin = block->position};

@@ -44,7 +44,7 @@ typedef struct TdCrowdPlan {
 } TdCrowdPlan;
 
 extern const TdAssetTypeDecl td_crowd_asset_type;
-extern const TdDataFormat td_crowd_format;
+extern const TdDataFormatDecl td_crowd_format;
 
 // The clips are numbered through `clips` and then `excited_clips`.
 static inline uint32_t td_crowd_clip_count(const TdCrowdPlan *plan) {

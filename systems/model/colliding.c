@@ -58,6 +58,6 @@ static const TdGeometry *geometry_of(const void *model) {
 }
 
 bool td_model_geometry_register(TdRegistry *registry, TdError *error) {
-    static const TdGeometrySource source = {geometry_of};
+    static const TdGeometrySourceDecl source = {geometry_of};
     return td_registry_add(registry, TD_KIND_GEOMETRY_SOURCE, TD_ASSET_MODEL, &source, error);
 }

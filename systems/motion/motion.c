@@ -1,5 +1,6 @@
 #include "systems/motion/motion.h"
 
+#include "systems/scene/jobs.h"
 #include "systems/scene/scene.h"
 
 typedef struct Motions {

@@ -188,7 +188,7 @@ static bool init(TdGameContext *context, TdError *error) {
     seed(context);
     all->scene = td_context_system(context, "scene");
     all->sources = td_world_column(context->world, &components[0]);
-    all->images = (TdImageSet){td_resource_assets(context->resource), context->presentation};
+    all->images = (TdAssetSet){td_resource_assets(context->resource), context->presentation};
     return true;
 }
 
@@ -204,12 +204,12 @@ static bool restore(TdGameContext *context, TdReader *reader, TdError *error) {
 
 static bool derive(TdGameContext *context, TdError *error) {
     (void)error;
-    td_image_set_age(&((TdParticles *)context->system)->images);
+    td_asset_set_age(&((TdParticles *)context->system)->images);
     return true;
 }
 
 static void destroy(TdGameContext *context) {
-    td_image_set_free(&((TdParticles *)context->system)->images);
+    td_asset_set_free(&((TdParticles *)context->system)->images);
 }
 
 static const TdGameSystemDecl particle_system = {

@@ -42,7 +42,7 @@ typedef struct TdParticles {
 
     TdScene *scene;
     TdColumn *sources;
-    TdImageSet images;
+    TdAssetSet images;
 } TdParticles;
 
 bool td_particles_draw(const TdGameContext *context, TdDraw *draw, TdError *error);

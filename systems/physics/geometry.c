@@ -132,7 +132,7 @@ static const TdGeometry *shape_geometry(const void *data) {
     return data;
 }
 
-const TdGeometrySource td_shape_geometry_source = {shape_geometry};
+const TdGeometrySourceDecl td_shape_geometry_source = {shape_geometry};
 
 // Forms ----------------------------------------------------------------------------------------
 
@@ -162,7 +162,7 @@ static bool open_file(TdForm *form, const TdGameResource *resource, const TdColl
     if (!form->asset)
         return false;
     const char *path = td_asset_path(form->asset);
-    const TdGeometrySource *source =
+    const TdGeometrySourceDecl *source =
         td_registry_find(td_resource_registry(resource), TD_KIND_GEOMETRY_SOURCE,
                          td_asset_type(form->asset)->name, NULL);
     const TdGeometry *geometry = source ? source->geometry(td_asset_data(form->asset)) : NULL;

@@ -273,7 +273,7 @@ extern const TdFunction td_physics_functions[TD_PHYSICS_FUNCTION_COUNT];
 
 // geometry.c
 extern const TdAssetTypeDecl td_shape_asset_type;
-extern const TdGeometrySource td_shape_geometry_source;
+extern const TdGeometrySourceDecl td_shape_geometry_source;
 
 // Fills a form for a collider that is a hull, a mesh or a chain; closing it gives back what it
 // took.

@@ -221,7 +221,7 @@ TD_API size_t td_geometry_bytes(const TdGeometry *geometry);
 // of that type: td_registry_add(registry, TD_KIND_GEOMETRY_SOURCE, "model", &source, error).
 #define TD_KIND_GEOMETRY_SOURCE "geometry source"
 
-typedef struct TdGeometrySource {
+typedef struct TdGeometrySourceDecl {
     // What the asset's data holds, or NULL if it has none.
     const TdGeometry *(*geometry)(const void *asset_data);
-} TdGeometrySource;
+} TdGeometrySourceDecl;

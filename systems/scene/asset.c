@@ -87,7 +87,7 @@ TdAuthoredRows td_scene_asset_rows(const TdSceneAsset *scene, const char *compon
 }
 
 const TdAssetTypeDecl td_scene_asset_type = {
-    .name = TD_SCENE_ASSET_TYPE,
+    .name = TD_ASSET_SCENE,
     .doc = "Entities and their components. Any scene can serve as a prefab.",
     .extensions = TD_NAMES(".scene.json"),
     .is_text = true,

@@ -4,7 +4,7 @@
 #include "resources/assets.h"
 #include "runtime/game/world.h"
 
-#define TD_SCENE_ASSET_TYPE "scene"
+#define TD_ASSET_SCENE "scene"
 
 // The data of a scene asset. It is immutable, so any thread may read it.
 typedef struct TdSceneAsset TdSceneAsset;

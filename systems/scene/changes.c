@@ -12,7 +12,7 @@ TdAssetId td_scene_current(const TdScene *scene) {
 bool td_scene_change(TdScene *scene, TdAssetId file, bool keep, TdError *error) {
     // Loading it now blames a faulty file on the caller's line, while the game can still go on.
     TdAsset *asset = td_assets_acquire(td_resource_assets(scene->context->resource), file,
-                                       TD_SCENE_ASSET_TYPE, error);
+                                       TD_ASSET_SCENE, error);
     if (!asset)
         return false;
     td_asset_release(asset);

@@ -144,7 +144,7 @@ static bool read_prefab(Reading *reading, const TdValue *entry) {
     TdAssetId file;
     const TdSceneAsset *prefab = NULL;
     if (td_project_path_name(reading->load->names, path->text, &file, error))
-        prefab = td_asset_load_dependency(reading->load, file, TD_SCENE_ASSET_TYPE, error);
+        prefab = td_asset_load_dependency(reading->load, file, TD_ASSET_SCENE, error);
     if (!prefab) {
         td_error_asked_by(error, path->file, path->line);
         return false;

@@ -233,8 +233,8 @@ typedef struct Reload {
 static Edit open_edit(const Reload *reload, TdAssetId file) {
     TdAssets *assets = td_resource_assets(reload->scene->context->resource);
     TdError ignored;
-    return (Edit){td_assets_acquire(reload->old_assets, file, TD_SCENE_ASSET_TYPE, &ignored),
-                  td_assets_acquire(assets, file, TD_SCENE_ASSET_TYPE, &ignored)};
+    return (Edit){td_assets_acquire(reload->old_assets, file, TD_ASSET_SCENE, &ignored),
+                  td_assets_acquire(assets, file, TD_ASSET_SCENE, &ignored)};
 }
 
 static void close_edit(Edit edit) {
@@ -311,7 +311,7 @@ static bool edit_scene(Reload *reload, TdAssetId kept, TdError *error) {
 static void open_source(const TdScene *scene, TdAssetId file) {
     TdError ignored;
     td_asset_release(td_assets_acquire(td_resource_assets(scene->context->resource), file,
-                                       TD_SCENE_ASSET_TYPE, &ignored));
+                                       TD_ASSET_SCENE, &ignored));
 }
 
 void td_scene_open_sources(const TdScene *scene) {

@@ -102,7 +102,7 @@ static bool forget(TdCall *call) {
         return td_scene_forget(scene_of(call), 0, call->error);
     TdAssetId id;
     return td_assets_check_path(td_resource_assets(call->context->resource), file->text,
-                                TD_SCENE_ASSET_TYPE, call->error) &&
+                                TD_ASSET_SCENE, call->error) &&
            td_project_path_name(call->context->names, file->text, &id, call->error) &&
            td_scene_forget(scene_of(call), id, call->error);
 }

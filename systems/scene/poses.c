@@ -1,5 +1,6 @@
 // Where entities are in the world: worked out on demand for the simulation, and for all of them at
 // once for drawing.
+#include "systems/scene/jobs.h"
 #include "systems/scene/scene_private.h"
 
 static TdMatrix local_matrix(const TdTransform *transform) {

@@ -23,12 +23,12 @@ static const TdField links_fields[] = {
 };
 
 static const TdField copy_fields[] = {
-    TD_FIELD(TdCopy, file, TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE),
+    TD_FIELD(TdCopy, file, TD_ASSET, .asset_type = TD_ASSET_SCENE),
     TD_FIELD(TdCopy, inner_name, TD_NAME),
 };
 
 static const TdField dormant_fields[] = {
-    TD_FIELD(TdDormant, scene, TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE),
+    TD_FIELD(TdDormant, scene, TD_ASSET, .asset_type = TD_ASSET_SCENE),
 };
 
 static const TdField persistent_fields[] = {
@@ -71,14 +71,14 @@ static const TdComponentDecl components[] = {
 };
 
 static const TdField state_fields[] = {
-    TD_FIELD(TdScene, file, TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE),
-    TD_FIELD(TdScene, next_file, TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE),
-    TD_FIELD(TdScene, kept, TD_ARRAY, .element = TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE),
+    TD_FIELD(TdScene, file, TD_ASSET, .asset_type = TD_ASSET_SCENE),
+    TD_FIELD(TdScene, next_file, TD_ASSET, .asset_type = TD_ASSET_SCENE),
+    TD_FIELD(TdScene, kept, TD_ARRAY, .element = TD_ASSET, .asset_type = TD_ASSET_SCENE),
     TD_FIELD(TdScene, keeps, TD_BOOL),
 };
 
 static const TdField reference_fields[] = {
-    TD_FIELD(TdSceneReference, scene, TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE,
+    TD_FIELD(TdSceneReference, scene, TD_ASSET, .asset_type = TD_ASSET_SCENE,
              .doc = "The entity's scene; without one, the running scene."),
     TD_FIELD(TdSceneReference, entity, TD_NAME, .doc = "The entity's id there."),
 };
@@ -87,8 +87,7 @@ const TdType td_scene_reference_type =
     TD_TYPE("scene_reference", TdSceneReference, reference_fields);
 
 static const TdField changed_fields[] = {
-    TD_FIELD(TdSceneChanged, file, TD_ASSET, .asset_type = TD_SCENE_ASSET_TYPE,
-             .doc = "The new scene."),
+    TD_FIELD(TdSceneChanged, file, TD_ASSET, .asset_type = TD_ASSET_SCENE, .doc = "The new scene."),
 };
 
 static const TdEventDecl events[] = {

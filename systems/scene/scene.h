@@ -7,15 +7,6 @@
 
 typedef struct TdScene TdScene;
 
-// How many entities make a light loop over them worth a job of its own.
-enum {
-    TD_SCENE_ENTITIES_PER_JOB = 1 << 15
-};
-
-static inline size_t td_scene_job_count(size_t entities) {
-    return (entities + TD_SCENE_ENTITIES_PER_JOB - 1) / TD_SCENE_ENTITIES_PER_JOB;
-}
-
 // Relative to the parent, if there is one.
 typedef struct TdTransform {
     TdVec3 position;
@@ -118,7 +109,7 @@ typedef struct TdSceneReference {
     TdName entity;
 } TdSceneReference;
 
-TD_API extern const TdType td_scene_reference_type;
+TD_API const TdType td_scene_reference_type;
 
 // For drawing, after td_instance_derive: world matrices by entity index.
 typedef struct TdScenePoses {

@@ -300,8 +300,8 @@ static bool load_document(Spawning *spawning, const TdSceneAsset *asset) {
 }
 
 static TdAsset *acquire_scene(const TdScene *scene, TdAssetId file, TdError *error) {
-    return td_assets_acquire(td_resource_assets(scene->context->resource), file,
-                             TD_SCENE_ASSET_TYPE, error);
+    return td_assets_acquire(td_resource_assets(scene->context->resource), file, TD_ASSET_SCENE,
+                             error);
 }
 
 bool td_scene_load(TdScene *scene, TdAssetId file, TdError *error) {

@@ -20,8 +20,8 @@ TD_API bool td_script_check(TdGameInstance *instance, const char *file, TdError 
 // Describes what a row of the script component declares, in `arena`: an object with a member for
 // each property, which has its `type` and whichever it has of `value`, `default`, `min`, `max`,
 // `step`, `doc`, `asset_type` and `choices`. This changes no state.
-TD_API bool td_script_properties(TdGameInstance *instance, const void *row, TdArena *arena,
-                                 TdValue *properties, TdError *error);
+bool td_script_properties(TdGameInstance *instance, const void *row, TdArena *arena,
+                          TdValue *properties, TdError *error);
 
 // For a script function that forks: fails, saying why, unless the caller is `plan` or a chunk.
 TD_API bool td_script_may_fork(TdGameInstance *instance, TdError *error);

@@ -16,7 +16,7 @@ typedef struct Sprites {
     const TdColumn *column;
     const TdScene *scene;
     const TdSpriteSettings *settings;
-    TdImageSet images;
+    TdAssetSet images;
 } Sprites;
 
 static const TdField setting_fields[] = {
@@ -87,7 +87,7 @@ static int32_t cut_source(int32_t start, int32_t length, uint32_t side, uint16_t
 }
 
 static Remembered look_up(const Drawing *drawing, TdAssetId id) {
-    TdImageSet *images = &drawing->sprites->images;
+    TdAssetSet *images = &drawing->sprites->images;
     Remembered found = {id};
     found.image = drawing->draw->hurried ? td_image_set_try(images, id, &found.pending)
                                          : td_image_set_find(images, id);
@@ -197,12 +197,12 @@ static bool init(TdGameContext *context, TdError *error) {
 
 static bool derive(TdGameContext *context, TdError *error) {
     (void)error;
-    td_image_set_age(&((Sprites *)context->system)->images);
+    td_asset_set_age(&((Sprites *)context->system)->images);
     return true;
 }
 
 static void destroy(TdGameContext *context) {
-    td_image_set_free(&((Sprites *)context->system)->images);
+    td_asset_set_free(&((Sprites *)context->system)->images);
 }
 
 static const TdGameSystemDecl sprite_system = {

@@ -4,10 +4,10 @@
 // Measuring is exact everywhere, so simulation may use it. Nothing here allocates for a text.
 #pragma once
 
-#include "resources/font.h"
 #include "runtime/game/pen.h"
 
 typedef struct TdTexts TdTexts;
+typedef struct TdFont TdFont; // the data of an asset of the type "font"
 
 enum {
     TD_MOST_FALLBACK_FONTS = 16

@@ -1,6 +1,7 @@
 // What the files of the text system share.
 #pragma once
 
+#include "resources/font.h"
 #include "systems/scene/bounds.h"
 #include "systems/scene/scene.h"
 #include "systems/text/text.h"

@@ -32,7 +32,7 @@ static TdVec3 direction(const Drawing *drawing, TdVec2 v) {
 
 static bool paint_with(const Drawing *drawing, Brush *brush, const TdTile *tile, TdQuad *quad,
                        TdPaint *paint) {
-    TdImageSet *images = &drawing->tilemaps->images;
+    TdAssetSet *images = &drawing->tilemaps->images;
     if (brush->id != tile->image) {
         *brush = (Brush){brush->quads, tile->image};
         brush->image = drawing->draw->hurried ? td_image_set_try(images, brush->id, &brush->pending)
@@ -226,7 +226,7 @@ static bool draw_layer(Drawing drawing, TdDraw *draw, TdError *error) {
 bool td_tilemaps_draw(const TdGameContext *context, TdDraw *draw, TdError *error) {
     TdTilemaps *tilemaps = context->system;
     for (uint32_t i = 0; i < tilemaps->column->count; i++) {
-        TdTilemap *row = td_column_row(tilemaps->column, i);
+        TdTilemapRow *row = td_column_row(tilemaps->column, i);
         uint32_t slot = tilemaps->column->slots[i];
         const TdMapEntry *held = td_map_find(&tilemaps->held, row->file);
         if (!slot || !row->visible || !held)

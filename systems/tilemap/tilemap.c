@@ -48,7 +48,7 @@ bool td_tilemap_open(TdTilemaps *tilemaps, TdEntity entity, TdPlacedMap *placed,
 
 static bool acquire_objects(TdGameContext *context, const void *data, TdAsset **asset,
                             const TdSceneAsset **entities, TdError *error) {
-    const TdTilemap *row = data;
+    const TdTilemapRow *row = data;
     TdAsset *held = hold(context->system, row->file, error);
     if (held && row->objects)
         *entities = ((const TdTileMap *)td_asset_data(held))->entities;
@@ -66,7 +66,7 @@ static bool comes_before(const TdTileChange *a, const TdTileChange *b) {
 }
 
 // Whether that cell has a change, and where it is or would go.
-static bool find_change(const TdTilemap *row, const TdTileChange *wanted, uint32_t *place) {
+static bool find_change(const TdTilemapRow *row, const TdTileChange *wanted, uint32_t *place) {
     uint32_t low = 0, high = row->changes.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -92,7 +92,7 @@ uint32_t td_tilemap_get(const TdPlacedMap *placed, const TdMapLayer *layer, int3
 // Brings this system a turn as soon as the callback that changed tiles is done.
 static const TdEventDecl colliders_stale = {.type = {.name = "colliders_stale"}};
 
-static bool mark_stale(TdGameContext *context, TdEntity entity, TdTilemap *row, TdError *error) {
+static bool mark_stale(TdGameContext *context, TdEntity entity, TdTilemapRow *row, TdError *error) {
     if (!row->stale)
         row->stale = td_context_raise(context, &colliders_stale, entity, NULL, error);
     return row->stale;
@@ -101,7 +101,7 @@ static bool mark_stale(TdGameContext *context, TdEntity entity, TdTilemap *row, 
 bool td_tilemap_set(TdTilemaps *tilemaps, const TdPlacedMap *placed, const TdMapLayer *layer,
                     int32_t column, int32_t row, uint32_t cell, TdError *error) {
     const TdTileMap *map = placed->map;
-    TdTilemap *own = placed->row;
+    TdTilemapRow *own = placed->row;
     if (!td_cell_range_holds(map->bounds, column, row))
         return td_fail(
             error, "column %d, row %d is outside the map: columns %d to %d, rows %d to %d", column,
@@ -127,7 +127,7 @@ bool td_tilemap_set(TdTilemaps *tilemaps, const TdPlacedMap *placed, const TdMap
     return !matters || !own->collide || mark_stale(tilemaps->context, placed->entity, own, error);
 }
 
-TdLayerChange *td_tilemap_layer_change(const TdTilemap *row, const TdMapLayer *layer) {
+TdLayerChange *td_tilemap_layer_change(const TdTilemapRow *row, const TdMapLayer *layer) {
     for (uint32_t i = 0; i < row->layer_changes.count; i++)
         if (row->layer_changes.items[i].layer == layer->key)
             return &row->layer_changes.items[i];
@@ -151,21 +151,21 @@ static const TdField layer_change_fields[] = {
 static const TdType layer_change_type = TD_TYPE("layer_change", TdLayerChange, layer_change_fields);
 
 static const TdField tilemap_fields[] = {
-    TD_FIELD(TdTilemap, file, TD_ASSET, .asset_type = TD_ASSET_TILE_MAP,
+    TD_FIELD(TdTilemapRow, file, TD_ASSET, .asset_type = TD_ASSET_TILE_MAP,
              .doc = "The map. Tiled's files need \"tiled\" among the project's plugins."),
-    TD_FIELD(TdTilemap, color, TD_COLOR, .initial.vector = {1, 1, 1, 1},
+    TD_FIELD(TdTilemapRow, color, TD_COLOR, .initial.vector = {1, 1, 1, 1},
              .doc = "Multiplies its tile and image layers."),
-    TD_FIELD(TdTilemap, visible, TD_BOOL, YES, .doc = "Whether those layers are drawn."),
-    TD_FIELD(TdTilemap, pixelated, TD_BOOL, .doc = "Draws them with sharp, square pixels."),
-    TD_FIELD(TdTilemap, parallax, TD_BOOL, YES, .doc = "Whether their parallax factors apply."),
-    TD_FIELD(TdTilemap, collide, TD_BOOL, YES, .doc = "Whether its tiles become colliders."),
-    TD_FIELD(TdTilemap, objects, TD_BOOL, YES, .doc = "Whether its objects become entities."),
-    TD_FIELD(TdTilemap, stale, TD_BOOL, OWN),
-    TD_FIELD(TdTilemap, ticks, TD_INT64, OWN),
-    TD_FIELD(TdTilemap, digest, TD_INT64, OWN),
-    TD_FIELD(TdTilemap, changes, TD_ARRAY, .element = TD_STRUCT, .type = &tile_change_type, OWN),
-    TD_FIELD(TdTilemap, layer_changes, TD_ARRAY, .element = TD_STRUCT, .type = &layer_change_type,
-             OWN),
+    TD_FIELD(TdTilemapRow, visible, TD_BOOL, YES, .doc = "Whether those layers are drawn."),
+    TD_FIELD(TdTilemapRow, pixelated, TD_BOOL, .doc = "Draws them with sharp, square pixels."),
+    TD_FIELD(TdTilemapRow, parallax, TD_BOOL, YES, .doc = "Whether their parallax factors apply."),
+    TD_FIELD(TdTilemapRow, collide, TD_BOOL, YES, .doc = "Whether its tiles become colliders."),
+    TD_FIELD(TdTilemapRow, objects, TD_BOOL, YES, .doc = "Whether its objects become entities."),
+    TD_FIELD(TdTilemapRow, stale, TD_BOOL, OWN),
+    TD_FIELD(TdTilemapRow, ticks, TD_INT64, OWN),
+    TD_FIELD(TdTilemapRow, digest, TD_INT64, OWN),
+    TD_FIELD(TdTilemapRow, changes, TD_ARRAY, .element = TD_STRUCT, .type = &tile_change_type, OWN),
+    TD_FIELD(TdTilemapRow, layer_changes, TD_ARRAY, .element = TD_STRUCT,
+             .type = &layer_change_type, OWN),
 };
 
 static const TdField object_fields[] = {
@@ -176,7 +176,7 @@ static const TdField object_fields[] = {
 };
 
 static bool check_tilemap(const void *row, TdError *error) {
-    return ((const TdTilemap *)row)->file || td_fail(error, "a tilemap needs a \"file\"");
+    return ((const TdTilemapRow *)row)->file || td_fail(error, "a tilemap needs a \"file\"");
 }
 
 static bool rebuild(TdTilemaps *tilemaps, TdEntity entity, TdError *error) {
@@ -196,10 +196,12 @@ static bool added(TdGameContext *context, TdEntity entity, void *row, const TdVa
 
 static bool changed(TdGameContext *context, TdEntity entity, void *row, const TdField *field,
                     TdError *error) {
-    if (field->offset == offsetof(TdTilemap, file) || field->offset == offsetof(TdTilemap, objects))
+    if (field->offset == offsetof(TdTilemapRow, file) ||
+        field->offset == offsetof(TdTilemapRow, objects))
         return td_fail(error, "a tilemap's %s cannot change; destroy the entity and spawn another",
                        field->name);
-    return field->offset != offsetof(TdTilemap, collide) || mark_stale(context, entity, row, error);
+    return field->offset != offsetof(TdTilemapRow, collide) ||
+           mark_stale(context, entity, row, error);
 }
 
 // The maps that are still in use are taken again when next wanted.
@@ -212,7 +214,7 @@ static bool leaving(TdGameContext *context, TdEntity entity, void *row, TdError 
 }
 
 static bool removing(TdGameContext *context, TdEntity entity, void *row, TdError *error) {
-    ((TdTilemap *)row)->collide = false;
+    ((TdTilemapRow *)row)->collide = false;
     return (td_entity_dying(context->world, entity) || rebuild(context->system, entity, error)) &&
            leaving(context, entity, row, error);
 }
@@ -224,7 +226,7 @@ static bool returned(TdGameContext *context, TdEntity entity, void *row, TdError
 }
 
 static const TdComponentDecl components[] = {
-    {TD_TYPE("tilemap", TdTilemap, tilemap_fields),
+    {TD_TYPE("tilemap", TdTilemapRow, tilemap_fields),
      .doc = "A tile map with its top left corner on the entity, a unit to each pixel.",
      .check = check_tilemap, .added = added, .changed = changed, .removing = removing,
      .leaving = leaving, .returned = returned},
@@ -254,7 +256,7 @@ static bool init(TdGameContext *context, TdError *error) {
 static bool animate(TdTilemaps *tilemaps, const TdMapObject *object, TdEntity entity,
                     TdError *error) {
     TdEntity parent = td_scene_parent(tilemaps->scene, entity);
-    const TdTilemap *row = td_component(tilemaps->column, parent);
+    const TdTilemapRow *row = td_component(tilemaps->column, parent);
     const TdColumn *sprites = td_world_find_column(tilemaps->context->world, "sprite", error);
     TdSprite *sprite = sprites ? td_component(sprites, entity) : NULL;
     if (!row || !sprite || row->file != object->file)
@@ -275,7 +277,7 @@ static bool update(TdGameContext *context, TdError *error) {
     const TdWorld *world = context->world;
     for (uint32_t i = 0; i < tilemaps->column->count; i++)
         if (!td_entity_paused(world, tilemaps->column->slots[i]))
-            ((TdTilemap *)td_column_row(tilemaps->column, i))->ticks++;
+            ((TdTilemapRow *)td_column_row(tilemaps->column, i))->ticks++;
     for (uint32_t i = 0; i < tilemaps->objects->count; i++) {
         const TdMapObject *object = td_column_row(tilemaps->objects, i);
         uint32_t slot = tilemaps->objects->slots[i];
@@ -296,7 +298,7 @@ static bool on_event(TdGameContext *context, const TdEvent *event, TdError *erro
 static bool reloaded(TdGameContext *context, const TdGameContext *before, TdError *error) {
     TdTilemaps *tilemaps = context->system;
     for (uint32_t i = 0; i < tilemaps->column->count; i++) {
-        TdAssetId file = ((const TdTilemap *)td_column_row(tilemaps->column, i))->file;
+        TdAssetId file = ((const TdTilemapRow *)td_column_row(tilemaps->column, i))->file;
         uint32_t slot = tilemaps->column->slots[i];
         if (slot && hold(before->system, file, error) != hold(tilemaps, file, error) &&
             !rebuild(tilemaps, td_entity_at(context->world, slot), error))
@@ -319,9 +321,10 @@ static bool loaded(TdGameContext *context, const TdLoaded *versions, TdError *er
 
 static bool derive(TdGameContext *context, TdError *error) {
     TdTilemaps *tilemaps = context->system;
-    td_image_set_age(&tilemaps->images);
+    td_asset_set_age(&tilemaps->images);
     for (uint32_t i = 0; i < tilemaps->column->count; i++)
-        if (!hold(tilemaps, ((const TdTilemap *)td_column_row(tilemaps->column, i))->file, error))
+        if (!hold(tilemaps, ((const TdTilemapRow *)td_column_row(tilemaps->column, i))->file,
+                  error))
             return false;
     return true;
 }
@@ -329,7 +332,7 @@ static bool derive(TdGameContext *context, TdError *error) {
 static void destroy(TdGameContext *context) {
     TdTilemaps *tilemaps = context->system;
     release_all(tilemaps);
-    td_image_set_free(&tilemaps->images);
+    td_asset_set_free(&tilemaps->images);
 }
 
 static const TdGameSystemDecl tilemap_system = {
@@ -352,7 +355,7 @@ static const TdGameSystemDecl tilemap_system = {
 
 // A map is picked after whatever stands on it.
 static bool measure(const TdGameContext *context, const void *data, TdEntityBounds *bounds) {
-    const TdTilemap *row = data;
+    const TdTilemapRow *row = data;
     const TdMapEntry *held =
         row->file ? td_map_find(&((const TdTilemaps *)context->system)->held, row->file) : NULL;
     if (!held || !row->visible)

@@ -20,7 +20,7 @@ typedef struct TdLayerChange {
 } TdLayerChange;
 
 // A row of the "tilemap" column.
-typedef struct TdTilemap {
+typedef struct TdTilemapRow {
     TdAssetId file;
     TdColor color;
     bool visible, pixelated, parallax, collide, objects;
@@ -31,7 +31,7 @@ typedef struct TdTilemap {
     uint64_t digest;                   // of the colliders that it last made
     TD_ARRAY_OF(TdTileChange) changes; // in the order of their members
     TD_ARRAY_OF(TdLayerChange) layer_changes;
-} TdTilemap;
+} TdTilemapRow;
 
 // A row of the "map_object" column.
 typedef struct TdMapObject {
@@ -42,7 +42,7 @@ typedef struct TdMapObject {
 // An entity's map. Valid until a tilemap component is added or removed.
 typedef struct TdPlacedMap {
     TdEntity entity;
-    TdTilemap *row;
+    TdTilemapRow *row;
     const TdTileMap *map;
 } TdPlacedMap;
 

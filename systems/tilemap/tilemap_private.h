@@ -12,14 +12,14 @@ struct TdTilemaps {
     TdColumn *column, *objects;
     TdEntitySource source;
     TdMap held; // by id: one count of a map's asset. In the presentation heap, as it is no state.
-    TdImageSet images;
+    TdAssetSet images;
 };
 
 // tilemap.c: loads a map if need be.
 const TdTileMap *td_tilemaps_load(TdTilemaps *tilemaps, TdAssetId file, TdError *error);
 
 // The change that a script made to a layer's visibility, or NULL.
-TdLayerChange *td_tilemap_layer_change(const TdTilemap *row, const TdMapLayer *layer);
+TdLayerChange *td_tilemap_layer_change(const TdTilemapRow *row, const TdMapLayer *layer);
 
 // colliders.c: replaces the entity's colliders with those of its tiles.
 bool td_tilemap_build_colliders(TdTilemaps *tilemaps, const TdPlacedMap *placed, TdError *error);

@@ -105,7 +105,7 @@ static void draw_label(const Painter *painter) {
 // False while the image is still loading.
 static bool find_paint(const Painter *painter, TdAssetId id, bool pixelated, TdPaint *paint) {
     bool pending = false;
-    TdImageSet *images = &painter->ui->images;
+    TdAssetSet *images = &painter->ui->images;
     const TdImage *image = painter->pen.draw->hurried ? td_image_set_try(images, id, &pending)
                                                       : td_image_set_find(images, id);
     *paint = (TdPaint){image, .flags = !image      ? TD_PAINT_MISSING | TD_PAINT_NEAREST

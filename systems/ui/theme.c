@@ -1,5 +1,6 @@
 #include "systems/ui/theme.h"
 
+#include "resources/font.h"
 #include "resources/image.h"
 #include "runtime/base/json.h"
 

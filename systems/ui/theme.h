@@ -2,6 +2,7 @@
 // A loaded theme is immutable, so any thread may read it.
 #pragma once
 
+#include "resources/assets.h"
 #include "systems/text/text.h"
 
 #define TD_ASSET_THEME "theme"

@@ -224,7 +224,7 @@ static bool init(TdGameContext *context, TdError *error) {
     ui->controls = td_context_system(context, "controls");
     for (int i = 0; i < TD_UI_COMPONENT_COUNT; i++)
         ui->columns[i] = td_world_column(context->world, &td_ui_components[i]);
-    ui->images = (TdImageSet){td_resource_assets(context->resource), context->presentation};
+    ui->images = (TdAssetSet){td_resource_assets(context->resource), context->presentation};
     ui->layout.heap = context->heap;
     ui->drawn.heap = context->presentation;
     return true;
@@ -249,14 +249,14 @@ static bool end_tick(TdGameContext *context, TdError *error) {
 
 static bool derive(TdGameContext *context, TdError *error) {
     TdUi *ui = context->system;
-    td_image_set_age(&ui->images);
+    td_asset_set_age(&ui->images);
     return td_ui_lay_out(ui, &ui->drawn, error);
 }
 
 static void destroy(TdGameContext *context) {
     TdUi *ui = context->system;
     td_asset_release(ui->theme);
-    td_image_set_free(&ui->images);
+    td_asset_set_free(&ui->images);
 }
 
 static const TdField repeat_fields[] = {

@@ -77,7 +77,7 @@ struct TdUi {
     TdControls *controls;
     TdColumn *columns[TD_UI_COMPONENT_COUNT];
     TdAsset *theme;
-    TdImageSet images;
+    TdAssetSet images;
     TdLayout layout, drawn; // the simulation's, and drawing's own
     uint32_t edition;       // counts written slots, for drawing alone
 };

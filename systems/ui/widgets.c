@@ -1,4 +1,5 @@
 // The declarations of the ui system's components.
+#include "resources/font.h"
 #include "runtime/game/outside.h"
 #include "systems/ui/ui_private.h"
 

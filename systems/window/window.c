@@ -1,4 +1,5 @@
 // The window system: how a game talks to whoever shows it.
+#include "runtime/app/window_requests.h"
 #include "runtime/app/window_settings.h"
 #include "runtime/game/context.h"
 

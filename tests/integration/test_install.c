@@ -158,7 +158,25 @@ START_TEST(a_game_and_a_plugin_build_with_pkg_config) {
 }
 END_TEST
 
+START_TEST(a_game_and_a_plugin_build_as_cpp) {
+    install();
+    output("mv " ENGINE " moved && moved/bin/tandem new game && "
+           "sed -i 's/\"plugins\": \\[/&\"beacon\"/' game/project.json && "
+           "find moved/include/tandem -name '*.h' -printf '#include \"%P\"\\n' > all.h");
+    output("export PKG_CONFIG_PATH=$PWD/moved/lib/pkgconfig && compile() { "
+           "c++ -std=c++20 -Wall -Werror -include all.h $(pkg-config --cflags tandem) "
+           "'" TEST_SOURCE_DIR "/tests/outside/beacon.cpp' \"$@\"; } && "
+           "compile -shared -fPIC -fvisibility=hidden -o game/beacon.so && "
+           "compile -DWITH_MAIN $(pkg-config --libs tandem) -o outside");
+    ck_assert_str_eq(
+        output("moved/bin/tandem-player game --headless --ticks 30 --eval 'return beacon.count()'"),
+        "4\n");
+    ck_assert_str_eq(output("rm game/beacon.so && ./outside game"), "28\n");
+}
+END_TEST
+
 TEST_MAIN(the_programs_work_and_name_no_other_place, each_header_compiles_alone,
           exactly_what_the_headers_mark_is_exported, the_engines_own_plugins_need_no_other_header,
           the_public_api_is_as_it_was_recorded, a_plugin_reaches_input_cameras_panes_and_assets,
-          a_game_and_a_plugin_build_with_cmake, a_game_and_a_plugin_build_with_pkg_config)
+          a_game_and_a_plugin_build_with_cmake, a_game_and_a_plugin_build_with_pkg_config,
+          a_game_and_a_plugin_build_as_cpp)

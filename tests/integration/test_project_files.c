@@ -104,20 +104,20 @@ START_TEST(a_hundred_instances_hold_one_copy_of_an_image) {
     TestGame game = test_game_start(".");
     TdError error;
     TdGameInstance *instances[100];
-    TdImageSet sets[100];
+    TdAssetSet sets[100];
     TdAssets *assets = td_resource_assets(game.resource);
-    uint64_t loads = td_assets_stats(assets).loads;
+    uint64_t loads = td_assets_statistics(assets).loads;
     for (size_t i = 0; i < TD_COUNT(instances); i++) {
         assert_ok(instances[i] = td_instance_create(game.resource, NULL, &error));
         assert_ok(td_instance_start(instances[i], &error));
-        sets[i] = (TdImageSet){.assets = td_resource_assets(td_instance_resource(instances[i]))};
+        sets[i] = (TdAssetSet){.assets = td_resource_assets(td_instance_resource(instances[i]))};
         const TdImage *image = td_image_set_find(&sets[i], td_name("ü/a.png"));
         ck_assert_int_eq(image->pixels[3], 4);
         ck_assert_ptr_eq(image, td_image_set_find(&sets[0], td_name("ü/a.png")));
     }
-    ck_assert_uint_eq(td_assets_stats(assets).loads, loads + 1);
+    ck_assert_uint_eq(td_assets_statistics(assets).loads, loads + 1);
     for (size_t i = 0; i < TD_COUNT(instances); i++) {
-        td_image_set_free(&sets[i]);
+        td_asset_set_free(&sets[i]);
         td_instance_destroy(instances[i]);
     }
     test_game_close(&game);
@@ -129,18 +129,18 @@ START_TEST(progress_reaches_a_game_only_as_input) {
     test_write("later.scene.json", "{}");
     TestGame game = test_game_start(".");
     TdAssets *assets = td_resource_assets(game.resource);
-    uint64_t loads = td_assets_stats(assets).loads;
+    uint64_t loads = td_assets_statistics(assets).loads;
     ck_assert_str_eq(
         test_eval(game.instance, "assets.preload{'later.scene.json'} return assets.progress()"),
         "1.0");
     TdError error;
     assert_ok(td_instance_step(game.instance, test_json("[{\"loading\": 0.25}]"), &error));
     ck_assert_str_eq(test_eval(game.instance, "return assets.progress()"), "0.25");
-    ck_assert_uint_eq(td_assets_stats(assets).loads, loads);
+    ck_assert_uint_eq(td_assets_statistics(assets).loads, loads);
 
     TdValue inputs = td_list();
     td_assets_report_progress(game.instance, test_arena(), &inputs);
-    ck_assert_uint_eq(td_assets_stats(assets).loads, loads + 2);
+    ck_assert_uint_eq(td_assets_statistics(assets).loads, loads + 2);
     ck_assert_str_eq(test_json_text(&inputs), "[{\"loading\":1.0}]");
     assert_ok(td_instance_step(game.instance, &inputs, &error));
     td_assets_report_progress(game.instance, test_arena(), &inputs);

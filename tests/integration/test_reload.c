@@ -32,7 +32,7 @@ static Session start(void) {
                        td_instance_create(resource, NULL, &error)};
     assert_ok(session.reloader && session.instance && td_instance_start(session.instance, &error));
     td_resource_release(resource);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return session;
 }
 
@@ -282,7 +282,7 @@ START_TEST(a_run_lets_go_of_old_revisions) {
     assert_eval(td_run_instance(run), SUM, "20100,200");
     // The scene, the session's script, and one script for each revision within reach.
     TdAssets *assets = td_resource_assets(td_reloader_resource(session.reloader));
-    ck_assert_int_eq(td_assets_stats(assets).loaded, 2 + TD_TIMELINE_MOST_RELOADS + 1);
+    ck_assert_int_eq(td_assets_statistics(assets).loaded, 2 + TD_TIMELINE_MOST_RELOADS + 1);
     ck_assert_int_eq(td_timeline_first(td_run_timeline(run)), 199 - TD_TIMELINE_MOST_RELOADS);
     assert_ok(td_run_seek(run, 195, &error));
     assert_eval(td_run_instance(run), SUM, "19110,195");

@@ -62,7 +62,7 @@ bool test_present(TdGameInstance *instance, TdError *error) {
                        .lag = 0.5f,
                        .debug = true};
     bool ok = td_views_record(NULL, &view, 1, error);
-    td_view_release(&view);
+    td_view_free(&view);
     return ok && (td_instance_fault(instance) || list_sounds(instance, error));
 }
 

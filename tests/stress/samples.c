@@ -124,7 +124,7 @@ bool test_sample_open(const char *name, TdJobs *jobs, TestSample *sample) {
     TdProjectDef def = {
         .path = folder, .registry = registry, .jobs = jobs, .log = {td_log_discard}};
     sample->resource = td_project_open(&def, &error);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     test_require(sample->resource && td_assets_list(td_resource_assets(sample->resource),
                                                     &sample->arena, &sample->paths, &error),
                  &error);

@@ -28,6 +28,6 @@ TestGame test_game_start(const char *folder) {
 void test_game_close(TestGame *game) {
     td_instance_destroy(game->instance);
     td_resource_release(game->resource);
-    td_registry_destroy(game->registry);
+    td_registry_release(game->registry);
     *game = (TestGame){0};
 }

@@ -1,5 +1,6 @@
 #include "tests/support/gpu.h"
 
+#include "runtime/app/backend_names.h"
 #include "runtime/app/backends.h"
 
 #include <stdlib.h>

@@ -12,7 +12,7 @@ typedef struct TdApi {
     const TdRegistry *registry;
     TdArena *arena;
     TdBuffer *out;
-    const TdDataFormat *format; // for td_api_write_format_schema
+    const TdDataFormatDecl *format; // for td_api_write_format_schema
 } TdApi;
 
 void td_api_write_reference(const TdApi *api);

@@ -19,7 +19,7 @@ static const ApiFile files[] = {
     {"scene.schema.json", td_api_write_scene_schema},
 };
 
-static bool write_file(const TdRegistry *registry, const TdDataFormat *format,
+static bool write_file(const TdRegistry *registry, const TdDataFormatDecl *format,
                        void (*write)(const TdApi *api), const char *path, TdError *error) {
     TdArena arena = {0};
     TdBuffer text = {0};
@@ -44,7 +44,7 @@ bool td_api_write_folder(const TdRegistry *registry, const char *folder, TdError
         ok =
             path ? td_api_write_file(registry, files[i].write, path, error) : td_fail_memory(error);
     }
-    const TdDataFormat *format;
+    const TdDataFormatDecl *format;
     for (size_t i = 0; ok && (format = td_registry_at(registry, TD_KIND_DATA_FORMAT, i)); i++) {
         const char *path = td_arena_format(&arena, "%s/%s.schema.json", folder, format->type.name);
         ok = path ? write_file(registry, format, td_api_write_format_schema, path, error)

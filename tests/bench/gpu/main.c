@@ -261,7 +261,7 @@ int main(int argc, char **argv) {
         bench_ok(
             td_renderer_screenshot(run.renderer, run.views->target, options.screenshot, &error));
     for (size_t i = 0; i < run.count; i++) {
-        td_view_release(&run.views[i]);
+        td_view_free(&run.views[i]);
         td_insets_free(&run.insets[i], run.renderer);
         td_run_destroy(run.runs[i]);
     }

@@ -140,7 +140,7 @@ START_TEST(panes_that_record_at_once_show_one_pose) {
     for (int i = 0; i < 4; i++) {
         assert_area(picture, 62 * i + 44, 28, 8, 8, WHITE);
         assert_area(picture, 62 * i + 53, 28, 8, 8, BLACK);
-        td_view_release(&views[i]);
+        td_view_free(&views[i]);
     }
     td_jobs_destroy(jobs);
     test_canvas_close(&canvas);

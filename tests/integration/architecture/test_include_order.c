@@ -24,6 +24,7 @@ static const struct {
      "stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h stdnoreturn.h "
      "string.h time.h wchar.h *intrin.h arm_neon.h",
      "*"},
+    {"atomic", "runtime/base/api.h"},
     {"xxhash.h zlib.h zstd.h zstd_errors.h", "*"},
     {"*cJSON.h", "runtime/base/*.c"},
     {"*stb_*.h sndfile.h", "resources/*.c"},

@@ -106,7 +106,7 @@ START_TEST(a_steady_game_leaves_the_allocator_alone) {
     ck_assert_int_gt(calls_during(&view, WARM_UP_TICKS), 0);
     ck_assert_int_eq(calls_during(&view, STEADY_TICKS), 0);
     ck_assert_int_gt(td_instance_world(game.instance)->entity_count, 100);
-    td_view_release(&view);
+    td_view_free(&view);
     test_game_close(&game);
 }
 END_TEST
@@ -129,7 +129,7 @@ START_TEST(so_do_animated_models_and_crowds) {
     TdGameView view = {game.instance, &(TdGpuTexture){.width = 640, .height = 360}, .lag = 0.5f};
     ck_assert_int_gt(calls_during(&view, WARM_UP_TICKS), 0);
     ck_assert_int_eq(calls_during(&view, STEADY_TICKS), 0);
-    td_view_release(&view);
+    td_view_free(&view);
     test_game_close(&game);
 }
 END_TEST

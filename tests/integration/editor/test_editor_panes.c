@@ -23,7 +23,7 @@ static PlaySession *begin(Bench *bench) {
     assert_ok(game);
     play_set_game(&bench->session, game);
     td_resource_release(game);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return &bench->session;
 }
 

@@ -27,7 +27,7 @@ static inline void library_hear(void *user, TdLogLevel level, const char *line) 
 static inline void library_close(Library *library) {
     td_asset_release(library->asset);
     td_resource_release(library->resource);
-    td_registry_destroy(library->registry);
+    td_registry_release(library->registry);
     *library = (Library){0};
 }
 

@@ -64,7 +64,7 @@ static const char *start_and_export(const char *folder, TdBuffer *exported) {
             : test_format("%s", td_error_text(&error, (char[TD_ERROR_TEXT_SIZE]){0}));
     td_asset_release(asset);
     td_resource_release(game);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return result;
 }
 
@@ -304,7 +304,7 @@ START_TEST(editing_a_buffer_or_a_texture_reloads_the_model) {
     assert_reloaded(reloader, &now, 5, 20);
     td_reloader_destroy(reloader);
     td_resource_release(game);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 

@@ -96,7 +96,7 @@ START_TEST(materials_keep_their_factors_samplers_and_extensions) {
         "samplers": [{"wrapS": 33071, "wrapT": 33648, "magFilter": 9728, "minFilter": 9729}]));
     Library library = {0};
     const TdModel *model = load_here(&library, "m.gltf");
-    ck_assert_uint_eq(td_assets_stats(library.assets).loads, 1); // no image until one is drawn
+    ck_assert_uint_eq(td_assets_statistics(library.assets).loads, 1); // no image until one is drawn
     const TdMaterial *sign =
         &td_model_materials(model, library.assets)[td_model_find_material(model, "sign")];
     const TdMaterialMap *map = &sign->maps[TD_MAP_COLOR];

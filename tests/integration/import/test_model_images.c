@@ -40,12 +40,12 @@ START_TEST(images_count_towards_the_budget_while_their_model_is_held) {
     assert_ok(library.resource = td_project_open(&(TdProjectDef){".", library.registry}, &error));
     library.assets = td_resource_assets(library.resource);
     const TdModel *model = library_load(&library, "m.gltf");
-    size_t bare = td_assets_stats(library.assets).bytes;
+    size_t bare = td_assets_statistics(library.assets).bytes;
     td_model_materials(model, library.assets);
-    ck_assert_uint_eq(td_assets_stats(library.assets).bytes, bare + (size_t)2 * IMAGE_BYTES);
+    ck_assert_uint_eq(td_assets_statistics(library.assets).bytes, bare + (size_t)2 * IMAGE_BYTES);
     td_asset_release(library.asset);
     library.asset = NULL;
-    ck_assert_uint_eq(td_assets_stats(library.assets).bytes, 0);
+    ck_assert_uint_eq(td_assets_statistics(library.assets).bytes, 0);
     library_close(&library);
 }
 END_TEST
@@ -70,16 +70,16 @@ START_TEST(a_hurried_view_leaves_decoding_to_the_background) {
     TdAssetSet set = {library.assets};
     const TdModel *model = library_load(&library, "m.gltf");
     ck_assert_ptr_eq(td_asset_set_get(&set, td_name("m.gltf"), TD_ASSET_MODEL, &error), model);
-    size_t bare = td_assets_stats(library.assets).bytes;
+    size_t bare = td_assets_statistics(library.assets).bytes;
 
     bool pending;
     const void *early = td_asset_set_find(&set, td_name("m.gltf"), TD_ASSET_MODEL, &pending);
-    size_t meanwhile = td_assets_stats(library.assets).bytes;
+    size_t meanwhile = td_assets_statistics(library.assets).bytes;
     released = true;
     ck_assert(!early && pending && meanwhile == bare);
     while (pending && !td_asset_set_find(&set, td_name("m.gltf"), TD_ASSET_MODEL, &pending))
         td_sleep(0.001);
-    ck_assert_uint_eq(td_assets_stats(library.assets).bytes, bare + (size_t)2 * IMAGE_BYTES);
+    ck_assert_uint_eq(td_assets_statistics(library.assets).bytes, bare + (size_t)2 * IMAGE_BYTES);
     td_asset_set_free(&set);
     library_close(&library);
     td_jobs_destroy(jobs);

@@ -30,6 +30,6 @@ static inline const TdImage *scene_show(TestCanvas *canvas, TdGameView view) {
     view.target = canvas->target;
     assert_ok(td_views_record(NULL, &view, 1, &error));
     assert_ok(td_views_draw(canvas->renderer, &view, 1, &error));
-    td_view_release(&view);
+    td_view_free(&view);
     return test_canvas_finish(canvas);
 }

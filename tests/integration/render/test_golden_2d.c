@@ -141,7 +141,7 @@ START_TEST(several_views) {
     assert_golden(test_canvas_finish(&canvas), "several_views");
     for (size_t i = 0; i < TD_COUNT(views); i++) {
         TdGameInstance *fork = views[i].instance;
-        td_view_release(&views[i]);
+        td_view_free(&views[i]);
         td_instance_destroy(fork);
     }
     test_canvas_close(&canvas);

@@ -72,7 +72,7 @@ static bool presents_here(TdNativePlatform platform, const char *name) {
     bool here = presenter == td_thread_id();
     td_app_destroy(app);
     td_resource_release(game);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     td_jobs_destroy(jobs);
     return here;
 }

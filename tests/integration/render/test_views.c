@@ -49,7 +49,7 @@ START_TEST(instances_show_side_by_side_after_they_are_gone) {
     assert_area(picture, 132, 66, 64, 64, BLACK);
     assert_area(picture, 64, 0, 2, 130, 0);
     for (size_t i = 0; i < 6; i++)
-        td_view_release(&views[i]);
+        td_view_free(&views[i]);
     test_canvas_close(&canvas);
     td_jobs_destroy(jobs);
 }
@@ -166,8 +166,8 @@ START_TEST(a_steady_frame_allocates_nothing) {
     assert_ok(ok);
     ck_assert_int_gt(warming, 0);
     ck_assert_int_eq(steady, 0);
-    td_view_release(&views[0]);
-    td_view_release(&views[1]);
+    td_view_free(&views[0]);
+    td_view_free(&views[1]);
     test_canvas_close(&canvas);
     td_jobs_destroy(jobs);
     test_game_close(&game);
@@ -209,10 +209,10 @@ START_TEST(any_system_draws_and_its_failure_spares_other_views) {
     assert_pixel(picture, 96, 31, GREEN);
     for (int i = 0; i < 2; i++) {
         td_instance_destroy(views[i].instance);
-        td_view_release(&views[i]);
+        td_view_free(&views[i]);
     }
     td_resource_release(resource);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     test_canvas_close(&canvas);
     test_game_close(&game);
 }

@@ -124,7 +124,7 @@ START_TEST(a_partial_load_reads_statistics_and_no_image) {
 
     TestGame game = test_game_start("quest");
     TdAssets *assets = td_resource_assets(game.resource);
-    uint64_t loads = td_assets_stats(assets).loads;
+    uint64_t loads = td_assets_statistics(assets).loads;
     TdSave *save = td_save_read("saves/one.save", &error);
     assert_ok(save);
     TdInstanceDef def = {.detached = true, .systems = TD_NAMES("motion")};
@@ -138,13 +138,13 @@ START_TEST(a_partial_load_reads_statistics_and_no_image) {
 
     def = (TdInstanceDef){.log = &(TdLog){td_log_discard}, .systems = TD_NAMES("script")};
     assert_ok(part = td_save_open(save, game.resource, &def, &error));
-    ck_assert_uint_eq(td_assets_stats(assets).loads, loads);
+    ck_assert_uint_eq(td_assets_statistics(assets).loads, loads);
     // The count does see an image that is opened.
     TdAssetId id;
     assert_ok(td_names_add(td_resource_names(game.resource), "hero.png", &id, &error));
     TdAsset *image = td_assets_acquire(assets, id, "image", &error);
     assert_ok(image);
-    ck_assert_uint_eq(td_assets_stats(assets).loads, loads + 1);
+    ck_assert_uint_eq(td_assets_statistics(assets).loads, loads + 1);
     td_asset_release(image);
     td_instance_destroy(part);
     td_save_destroy(save);
@@ -176,8 +176,8 @@ START_TEST(a_save_is_drawn_beside_the_running_game) {
     assert_pixel(picture, 360, 360, 0xff8000ffU);
     assert_pixel(picture, 1080, 360, GREEN);
     ck_assert_uint_eq(test_hash(game.instance), before);
-    td_view_release(&views[0]);
-    td_view_release(&views[1]);
+    td_view_free(&views[0]);
+    td_view_free(&views[1]);
     test_canvas_close(&canvas);
     td_instance_destroy(preview);
     td_save_destroy(save);

@@ -1,5 +1,6 @@
 // --record, --input and --verify, and the recording that a fault leaves.
 #include "runtime/app/app.h"
+#include "runtime/game/timeline_private.h"
 #include "tests/integration/saves/quest.h"
 #include "tests/support/desktop.h"
 #include "tests/support/game.h"

@@ -44,7 +44,7 @@ static const TdImage *draw(TestCanvas *canvas, TdGameInstance *instance) {
     TdGameView view = {instance, canvas->target};
     assert_ok(td_views_record(NULL, &view, 1, &error) &&
               td_views_draw(canvas->renderer, &view, 1, &error));
-    td_view_release(&view);
+    td_view_free(&view);
     return test_canvas_finish(canvas);
 }
 

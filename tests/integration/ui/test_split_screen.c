@@ -125,7 +125,7 @@ START_TEST(panes_recorded_on_many_threads_give_the_same_pixels) {
         ck_assert_uint_eq(test_pixel(picture, i % 64, i / 64),
                           test_pixel(expected, i % 64, i / 64));
     ck_assert_uint_gt(td_renderer_statistics(shared.renderer).quads, 40);
-    td_view_release(&view);
+    td_view_free(&view);
     td_jobs_destroy(jobs);
     test_canvas_close(&alone);
     test_canvas_close(&shared);

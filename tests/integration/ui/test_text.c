@@ -1,4 +1,5 @@
 // Fonts, measuring, line breaks and translation.
+#include "resources/font.h"
 #include "runtime/base/file.h"
 #include "runtime/base/random.h"
 #include "systems/text/text.h"

@@ -111,7 +111,7 @@ static const TdImage *after(Host *host, const char *lua, int ticks) {
 
 static void close_host(Host *host) {
     td_insets_free(&host->insets, host->canvas.renderer);
-    td_view_release(&host->view);
+    td_view_free(&host->view);
     test_canvas_close(&host->canvas);
     td_run_destroy(host->run);
     test_game_close(&host->files);

@@ -37,14 +37,14 @@ START_TEST(systems_follow_their_needs_then_their_names) {
                                         {"net", .needs = TD_NAMES("boats")}};
     TdRegistry *registry = registry_of(systems, 4);
     ck_assert_str_eq(order_of(registry, "{}"), "gull sea wind boat ");
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     registry = registry_of(systems, TD_COUNT(systems));
     ck_assert_str_eq(order_of(registry, "{\"systems\": [\"boat\"]}"), "sea wind boat ");
     ck_assert_str_eq(order_of(registry, "{\"systems\":\n[\"egg\"]}"),
                      "test.json:2: systems need each other in a cycle: egg -> hen -> egg");
     assert_contains(order_of(registry, "{\"systems\": [\"net\"]}"),
                     "system \"net\" needs \"boats\": there is no system \"boats\" (did you mean");
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 
@@ -62,7 +62,7 @@ START_TEST(a_wrong_project_is_named) {
     TdRegistry *registry = registry_of(NULL, 0);
     for (size_t i = 0; i < TD_COUNT(cases); i++)
         assert_contains(order_of(registry, cases[i][0]), cases[i][1]);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 
@@ -88,7 +88,7 @@ START_TEST(signatures_are_parsed_and_check_arguments) {
     ck_assert(argument.kind == TD_VALUE_NUMBER && argument.number == 1);
     argument = td_number(NAN);
     assert_fails(td_signature_check_argument(play, 1, &argument, &error), "a finite number");
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 
@@ -112,7 +112,7 @@ START_TEST(wrong_declarations_change_nothing) {
     TdGameSystemDecl second = {"second", .components = {&mark, 1}};
     assert_fails(td_registry_add_system(registry, &second, &error), "name \"mark\" is taken");
     ck_assert_str_eq(order_of(registry, "{}"), "first ");
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 
@@ -163,7 +163,7 @@ START_TEST(a_revision_shares_what_did_not_change) {
     ck_assert_int_eq(open_count, 2);
     td_resource_release(wet);
     ck_assert_int_eq(open_count, 0);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 

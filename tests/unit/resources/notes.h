@@ -90,7 +90,7 @@ static inline void close_notes(Notes *notes) {
     if (notes->resource)
         td_resource_release(notes->resource);
     td_jobs_destroy(notes->jobs);
-    td_registry_destroy(notes->registry);
+    td_registry_release(notes->registry);
 }
 
 static inline TdAssetId note_id(const TdGameResource *resource, const char *path) {
@@ -119,5 +119,5 @@ static inline const char *read_note(const TdGameResource *resource, const char *
 }
 
 static inline int note_loads(const TdGameResource *resource) {
-    return (int)td_assets_stats(td_resource_assets(resource)).loads;
+    return (int)td_assets_statistics(td_resource_assets(resource)).loads;
 }

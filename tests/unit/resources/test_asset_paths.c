@@ -154,7 +154,7 @@ START_TEST(what_is_no_project_is_explained) {
         assert_fails(
             td_project_open(&(TdProjectDef){.path = refused[i][0], .registry = registry}, &error),
             refused[i][1]);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 

@@ -26,7 +26,7 @@ START_TEST(only_the_change_and_what_depends_on_it_load_again) {
     ck_assert_str_eq(read_note(notes.resource, "top.note"), "old other");
     ck_assert_int_eq(note_loads(revision), 4 + 3);
     td_resource_release(revision);
-    ck_assert_int_eq(td_assets_stats(notes.assets).loaded, 4);
+    ck_assert_int_eq(td_assets_statistics(notes.assets).loaded, 4);
     close_notes(&notes);
 }
 END_TEST
@@ -100,7 +100,7 @@ START_TEST(a_count_outlives_its_revision) {
     td_resource_release(revision);
     ck_assert_str_eq(td_asset_data(asset), "kept");
     td_asset_release(asset);
-    ck_assert_int_eq(td_assets_stats(notes.assets).loaded, 0);
+    ck_assert_int_eq(td_assets_statistics(notes.assets).loaded, 0);
     close_notes(&notes);
 }
 END_TEST
@@ -126,7 +126,7 @@ START_TEST(a_long_chain_of_reloads_stays_flat) {
     }
     ck_assert_uint_le(mallinfo2().uordblks, memory_early + 4096);
     ck_assert_str_eq(read_note(notes.resource, "steady.note"), "steady");
-    TdAssetStats stats = td_assets_stats(td_resource_assets(notes.resource));
+    TdAssetStatistics stats = td_assets_statistics(td_resource_assets(notes.resource));
     ck_assert_int_eq(stats.loaded, 3);
     ck_assert_int_eq(stats.loads, 1 + 2 * 1000);
     close_notes(&notes);

@@ -47,7 +47,7 @@ START_TEST(the_longest_extension_picks_the_type_in_any_case) {
 
     assert_ok(td_registry_add(registry, TD_KIND_ASSET_TYPE, "rival", &rival, &error));
     assert_fails(td_resource_create(&def, &error), "\"note\" and \"rival\" both load");
-    td_registry_destroy(registry);
+    td_registry_release(registry);
 }
 END_TEST
 
@@ -150,7 +150,7 @@ START_TEST(the_least_recently_used_goes_first) {
     static const int order[] = {0, 1, 2, 0, 3, 0, 2, 3};
     for (size_t i = 0; i < TD_COUNT(order); i++)
         read_note(notes.resource, test_format("%d.note", order[i]));
-    TdAssetStats stats = td_assets_stats(notes.assets);
+    TdAssetStatistics stats = td_assets_statistics(notes.assets);
     ck_assert_int_eq(stats.loads, 4);
     ck_assert_int_eq(stats.evictions, 1);
     ck_assert_int_eq(stats.bytes, 3 << 20);
@@ -167,9 +167,9 @@ START_TEST(what_is_held_or_needed_outlasts_the_budget) {
     TdAsset *top = hold_note(notes.resource, "top.note");
     read_note(notes.resource, "2.note");
     ck_assert_str_eq(td_asset_data(top), "01");
-    ck_assert_int_eq(td_assets_stats(notes.assets).loaded, 3);
+    ck_assert_int_eq(td_assets_statistics(notes.assets).loaded, 3);
     td_asset_release(top);
-    ck_assert_int_eq(td_assets_stats(notes.assets).bytes, 0);
+    ck_assert_int_eq(td_assets_statistics(notes.assets).bytes, 0);
     close_notes(&notes);
 }
 END_TEST
@@ -277,7 +277,7 @@ START_TEST(threads_may_acquire_evict_and_revise_at_once) {
         crowd.ids[i] = note_id(notes.resource, test_format("%d.note", i));
     td_jobs_run(notes.jobs, 16, use_notes, &crowd);
     ck_assert_int_eq(crowd.wrong, 0);
-    ck_assert_int_gt(td_assets_stats(notes.assets).evictions, 0);
+    ck_assert_int_gt(td_assets_statistics(notes.assets).evictions, 0);
     close_notes(&notes);
 }
 END_TEST

@@ -178,7 +178,7 @@ static inline TdGameResource *toy_game(const char *name, const TdGameSystemDecl 
     TdResourceDef def = {registry, test_json(test_format("{\"name\": \"%s\"}", name))};
     TdGameResource *game = td_resource_create(&def, &error);
     assert_ok(game);
-    td_registry_destroy(registry);
+    td_registry_release(registry);
     return game;
 }
 
