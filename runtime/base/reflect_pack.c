@@ -16,7 +16,9 @@ static Run shifted(Run run, size_t offset) {
 static void zero(Run run, size_t size) {
     for (size_t i = 0; i < run.count; i++) {
         uint8_t *bytes = run.first + i * run.stride;
-        if (size > 3) {
+        if (size == sizeof(TdArray)) { // a size that is known needs no call
+            memset(bytes, 0, sizeof(TdArray));
+        } else if (size > 3) {
             memset(bytes, 0, size);
         } else { // padding is mostly this short, and a call would cost more than the stores
             bytes[0] = 0;
@@ -81,6 +83,21 @@ static bool is_valid(const TdField *field, Run run) {
     return valid;
 }
 
+// The offset of the one array, text or data in a struct that owns nothing else, or -1. Where it is
+// empty, as it is in most rows of a large column, the row then needs no walk through its fields.
+static ptrdiff_t lone_array(const TdField *item) {
+    const TdField *found = NULL;
+    for (size_t i = 0; item->kind == TD_STRUCT && i < item->type->fields.count; i++) {
+        const TdField *field = &item->type->fields.items[i];
+        if (!td_field_owns_memory(field))
+            continue;
+        if (found || !kind_owns_memory(field->kind))
+            return -1;
+        found = field;
+    }
+    return found ? (ptrdiff_t)item->offset + found->offset : -1;
+}
+
 static void pack_items(const TdField *item, const void *items, size_t count, TdBuffer *out);
 
 static void pack_owned(const TdField *field, const void *object, TdBuffer *out) {
@@ -124,9 +141,16 @@ static void pack_items(const TdField *item, const void *items, size_t count, TdB
         return;
     copy_in_pieces(block, items, size);
     scrub(item, (Run){block, count, item->size});
-    if (td_field_owns_memory(item))
-        for (size_t i = 0; i < count; i++)
-            pack_owned(item, (const uint8_t *)items + i * item->size, out);
+    if (!td_field_owns_memory(item))
+        return;
+    const ptrdiff_t lone = count > 1 ? lone_array(item) : -1;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *object = (const uint8_t *)items + i * item->size;
+        if (lone >= 0 && !((const TdArray *)(object + lone))->count)
+            td_buffer_u32(out, 0);
+        else
+            pack_owned(item, object, out);
+    }
 }
 
 static bool unpack_items(const TdField *item, void *items, size_t count, TdReader *reader,
@@ -181,8 +205,14 @@ static bool unpack_items(const TdField *item, void *items, size_t count, TdReade
         reader->failed = true;
     }
     bool ok = !reader->failed;
-    for (size_t i = 0; ok && owns && i < count; i++)
-        ok = unpack_owned(item, run.first + i * run.stride, reader, heap);
+    const bool lone = owns && count > 1 && lone_array(item) >= 0;
+    for (size_t i = 0; ok && owns && i < count; i++) {
+        TdReader ahead = *reader;
+        if (lone && !td_reader_u32(&ahead) && !ahead.failed)
+            td_reader_take(reader, sizeof(uint32_t));
+        else
+            ok = unpack_owned(item, run.first + i * run.stride, reader, heap);
+    }
     for (size_t i = 0; !ok && owns && i < count; i++)
         td_field_release(item, run.first + i * run.stride, heap);
     return ok;
