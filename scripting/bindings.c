@@ -103,9 +103,8 @@ static TdHandle *check_handle(lua_State *L, const TdSignature *signature) {
     return handle;
 }
 
-// Out of line, so that the quick path keeps its values in registers.
-__attribute__((noinline)) static void read_argument(lua_State *L, const Binding *binding, int index,
-                                                    TdValue *argument, TdError *error) {
+static void read_argument(lua_State *L, const Binding *binding, int index, TdValue *argument,
+                          TdError *error) {
     TdLua *lua = td_lua(L);
     const TdSignature *signature = binding->signature;
     const bool declared = index < binding->parameter_count;
@@ -236,34 +235,56 @@ static int call_slowly(lua_State *L) {
     return push_results(L, binding, &call, lua_gettop(L));
 }
 
-// Reads an argument that is given and plainly of its declared type, or gives up.
-static inline bool read_plain_argument(lua_State *L, const TdLua *lua, TdParameterType type,
-                                       int index, TdValue *argument) {
-    if (type == TD_PARAMETER_ENTITY) {
-        const TdEntity entity = td_lua_to_entity(L, index);
-        *argument = (TdValue){.kind = TD_VALUE_ENTITY, .entity = entity};
-        return td_entity_alive(lua->world, entity);
+// These read an argument that is plainly of their type, or give up.
+static inline bool read_plain_number(const TdLuaCell *cell, TdValue *argument) {
+    if (__builtin_expect(cell->tag != TD_CELL_FLOAT && cell->tag != TD_CELL_INTEGER, false))
+        return false;
+    const double number = cell->tag == TD_CELL_FLOAT ? cell->as.number : (double)cell->as.integer;
+    // Not by td_number, whose result GCC builds elsewhere and stalls to copy.
+    *argument = (TdValue){.kind = TD_VALUE_NUMBER, .number = number};
+    return fabs(number) <= FLT_MAX;
+}
+
+static inline bool read_plain_entity(const TdLua *lua, const TdLuaCell *cell, TdValue *argument) {
+    if (cell->tag != TD_CELL_POINTER)
+        return false;
+    const TdEntity entity = td_lua_pointer_entity(cell->as.pointer);
+    *argument = (TdValue){.kind = TD_VALUE_ENTITY, .entity = entity};
+    return td_entity_alive(lua->world, entity);
+}
+
+static bool read_plain_argument(lua_State *L, TdParameterType type, int index, TdValue *argument) {
+    const TdLuaCell *cell = &td_lua_frame(L)[index];
+    if (type == TD_PARAMETER_NUMBER)
+        return read_plain_number(cell, argument);
+    if (type == TD_PARAMETER_ENTITY)
+        return read_plain_entity(td_lua(L), cell, argument);
+    if (type != TD_PARAMETER_STRING || (cell->tag & TD_CELL_TYPE) != LUA_TSTRING)
+        return false;
+    size_t length = 0;
+    const char *text = lua_tolstring(L, index, &length);
+    *argument = (TdValue){.kind = TD_VALUE_STRING, .count = (uint32_t)length, .text = text};
+    return strlen(text) == length;
+}
+
+// Out of line, so that the quick path keeps its values in registers.
+__attribute__((noinline)) static void read_arguments_from(lua_State *L, const Binding *binding,
+                                                          int first, TdValue *arguments,
+                                                          TdError *error) {
+    for (int i = first, given = td_lua_height(L); i < binding->parameter_count; i++) {
+        if (i >= given && binding->signature->parameters[i].optional)
+            arguments[i] = binding->signature->parameters[i].initial;
+        else if (i >= given || !read_plain_argument(L, binding->types[i], i + 1, &arguments[i]))
+            read_argument(L, binding, i, &arguments[i], error);
     }
-    const int given = lua_type(L, index);
-    if (type == TD_PARAMETER_NUMBER && given == LUA_TNUMBER) {
-        const double number = lua_tonumber(L, index);
-        *argument = (TdValue){.kind = TD_VALUE_NUMBER, .number = number};
-        return fabs(number) <= FLT_MAX;
-    }
-    if (type == TD_PARAMETER_STRING && given == LUA_TSTRING) {
-        size_t length = 0;
-        const char *text = lua_tolstring(L, index, &length);
-        *argument = (TdValue){.kind = TD_VALUE_STRING, .count = (uint32_t)length, .text = text};
-        return strlen(text) == length;
-    }
-    return false;
 }
 
 // What scripts spend their time in: a call without handles that has no argument too many.
 static int call_quickly(lua_State *L) {
-    const Binding *binding = lua_touserdata(L, lua_upvalueindex(1));
+    const TdLuaCell *frame = td_lua_frame(L);
+    const Binding *binding = frame->as.closure->upvalues[0].as.pointer;
     TdLua *lua = td_lua(L);
-    const int given = lua_gettop(L), count = binding->parameter_count;
+    const int given = td_lua_height(L), count = binding->parameter_count;
     if (given > count || lua->loading)
         return call_slowly(L);
     if (lua->arena.used || lua->arena.failed)
@@ -271,23 +292,25 @@ static int call_quickly(lua_State *L) {
 
     TdValue arguments[TD_MOST_ARGUMENTS], results[TD_MOST_RESULTS];
     TdError error;
-    for (int i = 0; i < count; i++) {
-        if (i >= given && binding->signature->parameters[i].optional)
-            arguments[i] = binding->signature->parameters[i].initial;
-        else if (!read_plain_argument(L, lua, binding->types[i], i + 1, &arguments[i]))
-            read_argument(L, binding, i, &arguments[i], &error);
-    }
+    // Most take an entity and then numbers.
+    int read = given && binding->types[0] == TD_PARAMETER_ENTITY &&
+               read_plain_entity(lua, &frame[1], &arguments[0]);
+    while (read < given && binding->types[read] == TD_PARAMETER_NUMBER &&
+           read_plain_number(&frame[read + 1], &arguments[read]))
+        read++;
+    if (read < count)
+        read_arguments_from(L, binding, read, arguments, &error);
     TdCall call = {binding->context, arguments, count, 0, results, &lua->arena, &error};
     if (!binding->call(&call))
         fail_call(L, binding->signature, &error);
     if (lua->arena.failed)
         td_lua_out_of_memory(L);
     const int result_count = call.result_count;
-    for (int i = 0; i < result_count; i++) {
-        if (results[i].kind == TD_VALUE_NUMBER)
-            lua_pushnumber(L, results[i].number);
+    for (const TdValue *result = results; result < results + result_count; result++) {
+        if (result->kind == TD_VALUE_NUMBER)
+            td_lua_push_cell(L, (TdLuaCell){{.number = result->number}, TD_CELL_FLOAT});
         else
-            td_lua_push_value(L, &results[i]);
+            td_lua_push_value(L, result);
     }
     return result_count;
 }
@@ -314,7 +337,10 @@ static void push_function(lua_State *L, TdGameContext *context, const TdSignatur
             binding->handle_result = i;
     binding->takes_handle = signature->is_method && binding->types[0] != TD_PARAMETER_ENTITY;
     const bool has_handle = binding->takes_handle || binding->handle_result >= 0;
-    lua_pushcclosure(L, has_handle ? call_slowly : call_quickly, 1);
+    // The first upvalue is the quicker to read, and the second keeps the binding alive.
+    lua_pushlightuserdata(L, binding);
+    lua_insert(L, -2);
+    lua_pushcclosure(L, has_handle ? call_slowly : call_quickly, 2);
 }
 
 // Pushes a table of the functions or the methods declared in `table`, and counts them.

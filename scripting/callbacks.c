@@ -42,9 +42,9 @@ static void update_each(lua_State *L) {
         if (!script || !script->started || td_entity_paused(lua->world, script->entity.index) ||
             !(lua->kinds.items[script->kind].callbacks & 1U << TD_PART_UPDATE))
             continue;
-        lua_rawgeti(L, KINDS, td_lua_part_index(script->kind, TD_PART_UPDATE));
-        lua_rawgeti(L, SELVES, slot);
-        lua_pushnumber(L, TD_TICK_SECONDS);
+        td_lua_push_cell(L, td_lua_item(L, KINDS, td_lua_part_index(script->kind, TD_PART_UPDATE)));
+        td_lua_push_cell(L, td_lua_item(L, SELVES, slot));
+        td_lua_push_cell(L, (TdLuaCell){{.number = TD_TICK_SECONDS}, TD_CELL_FLOAT});
         lua_call(L, 2, 0);
         td_lua_end_callback(lua, L);
     }

@@ -69,12 +69,7 @@ bool td_lua_input_open(TdLuaInput *input, TdReader *reader, TdError *error) {
            td_fail(error, TD_LUA_DAMAGED);
 }
 
-void td_lua_input_sizes(TdLuaInput *input, uint32_t *items, uint32_t *keys) {
-    *items = (uint32_t)td_lua_input_count(&input->sizes);
-    *keys = (uint32_t)td_lua_input_count(&input->sizes);
-}
-
-static void read_text(TdLuaInput *input, TdLuaItem *item) {
+void td_lua_input_text(TdLuaInput *input, TdLuaItem *item) {
     item->number = td_lua_input_length(input);
     item->text = item->number ? (const char *)td_reader_take(&input->body, item->number) : "";
     if (item->tag == TD_TAG_NEW_STRING)
@@ -83,42 +78,4 @@ static void read_text(TdLuaInput *input, TdLuaItem *item) {
         input->export_count++;
     else
         input->body.failed = true;
-}
-
-void td_lua_input_item(TdLuaInput *input, TdLuaItem *item) {
-    item->tag = td_reader_u8(&input->body);
-    switch (item->tag) {
-    case TD_TAG_NIL:
-    case TD_TAG_FALSE:
-    case TD_TAG_TRUE:
-        break;
-    case TD_TAG_INTEGER: {
-        const uint64_t zigzag = td_lua_input_count(&input->body);
-        item->integer = (int64_t)(zigzag >> 1 ^ (0 - (zigzag & 1)));
-        break;
-    }
-    case TD_TAG_FLOAT:
-        td_reader_read(&input->body, &item->real, sizeof item->real);
-        break;
-    case TD_TAG_ENTITY:
-        item->entity = td_lua_input_entity(input);
-        break;
-    case TD_TAG_TABLE:
-        item->number = td_lua_input_below(input, input->table_count);
-        break;
-    case TD_TAG_STRING:
-        item->number = td_lua_input_below(input, input->string_count);
-        break;
-    case TD_TAG_EXPORT:
-        item->number = td_lua_input_below(input, input->export_count);
-        break;
-    case TD_TAG_NEW_STRING:
-    case TD_TAG_NEW_EXPORT:
-        read_text(input, item);
-        break;
-    default:
-        input->body.failed = true;
-    }
-    if (input->body.failed)
-        item->tag = TD_TAG_NIL;
 }

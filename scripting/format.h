@@ -8,8 +8,7 @@
 //     have no script (their hook failed), its entity's index and generation, and twice the index of
 //     its kind, plus 1 if it has started
 //   a count of timers, in the order in which they were set; each is its script's index, its tick
-//   and
-//     its count of arguments
+//     and its count of arguments
 //   rounds, until one has no links; each is
 //     the number of tables in it (32 bits), and for each table in turn its metatable or nil, its
 //       items from 1 up, and its other keys and values
@@ -85,16 +84,22 @@ typedef struct TdLuaInput {
 // Takes all that is left in `reader`, which is not empty, and reads the count of tables.
 bool td_lua_input_open(TdLuaInput *input, TdReader *reader, TdError *error);
 
-// The counts of the next table.
-void td_lua_input_sizes(TdLuaInput *input, uint32_t *items, uint32_t *keys);
-
 uint64_t td_lua_input_long_count(TdReader *reader);
 
 static inline uint64_t td_lua_input_count(TdReader *reader) {
-    if (!reader->left || *reader->at >= 0x80)
+    const uint8_t *at = reader->at;
+    if (reader->left < 2 || at[0] & at[1] & 0x80)
         return td_lua_input_long_count(reader);
-    reader->left--;
-    return *reader->at++;
+    const size_t size = at[0] < 0x80 ? 1 : 2;
+    reader->at += size;
+    reader->left -= size;
+    return size == 1 ? at[0] : (at[0] & 0x7fU) | (uint64_t)at[1] << 7;
+}
+
+// The counts of the next table.
+static inline void td_lua_input_sizes(TdLuaInput *input, uint32_t *items, uint32_t *keys) {
+    *items = (uint32_t)td_lua_input_count(&input->sizes);
+    *keys = (uint32_t)td_lua_input_count(&input->sizes);
 }
 
 static inline uint32_t td_lua_input_below(TdLuaInput *input, uint64_t limit) {
@@ -118,7 +123,46 @@ static inline TdEntity td_lua_input_entity(TdLuaInput *input) {
     return entity;
 }
 
+// The rest of a new string or export.
+void td_lua_input_text(TdLuaInput *input, TdLuaItem *item);
+
 // Sets the tag, and the members that it needs.
-void td_lua_input_item(TdLuaInput *input, TdLuaItem *item);
+static inline void td_lua_input_item(TdLuaInput *input, TdLuaItem *item) {
+    item->tag = td_reader_u8(&input->body);
+    switch (item->tag) {
+    case TD_TAG_NIL:
+    case TD_TAG_FALSE:
+    case TD_TAG_TRUE:
+        break;
+    case TD_TAG_INTEGER: {
+        const uint64_t zigzag = td_lua_input_count(&input->body);
+        item->integer = (int64_t)(zigzag >> 1 ^ (0 - (zigzag & 1)));
+        break;
+    }
+    case TD_TAG_FLOAT:
+        td_reader_read(&input->body, &item->real, sizeof item->real);
+        break;
+    case TD_TAG_ENTITY:
+        item->entity = td_lua_input_entity(input);
+        break;
+    case TD_TAG_TABLE:
+        item->number = td_lua_input_below(input, input->table_count);
+        break;
+    case TD_TAG_STRING:
+        item->number = td_lua_input_below(input, input->string_count);
+        break;
+    case TD_TAG_EXPORT:
+        item->number = td_lua_input_below(input, input->export_count);
+        break;
+    case TD_TAG_NEW_STRING:
+    case TD_TAG_NEW_EXPORT:
+        td_lua_input_text(input, item);
+        break;
+    default:
+        input->body.failed = true;
+    }
+    if (input->body.failed)
+        item->tag = TD_TAG_NIL;
+}
 
 #define TD_LUA_DAMAGED "the stored state of the scripts is damaged"

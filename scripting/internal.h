@@ -4,6 +4,7 @@
 
 #include "resources/assets.h"
 #include "runtime/base/map.h"
+#include "scripting/layout.h"
 #include "scripting/vm.h"
 
 #include <lauxlib.h>
@@ -140,15 +141,23 @@ static inline void td_lua_nip(lua_State *L) {
 // An entity is a light userdata that holds its handle. The low bit tells it from any address.
 _Static_assert(sizeof(void *) == sizeof(uint64_t), "an entity must fit in a light userdata");
 
-static inline void td_lua_push_entity(lua_State *L, TdEntity entity) {
-    uint64_t bits = (uint64_t)entity.generation << 32 | entity.index << 1 | 1;
-    lua_pushlightuserdata(L, (void *)bits); // NOLINT(performance-no-int-to-ptr)
+static inline TdLuaCell td_lua_entity_cell(TdEntity entity) {
+    const uint64_t bits = (uint64_t)entity.generation << 32 | entity.index << 1 | 1;
+    return (TdLuaCell){{.integer = (lua_Integer)bits}, TD_CELL_POINTER};
 }
 
-// No entity for any other value.
-static inline TdEntity td_lua_to_entity(lua_State *L, int index) {
-    uint64_t bits = (uintptr_t)lua_touserdata(L, index);
+static inline void td_lua_push_entity(lua_State *L, TdEntity entity) {
+    td_lua_push_cell(L, td_lua_entity_cell(entity));
+}
+
+// These give no entity for any other value.
+static inline TdEntity td_lua_pointer_entity(const void *pointer) {
+    const uint64_t bits = (uintptr_t)pointer;
     return bits & 1 ? (TdEntity){(uint32_t)bits >> 1, (uint32_t)(bits >> 32)} : (TdEntity){0};
+}
+
+static inline TdEntity td_lua_to_entity(lua_State *L, int index) {
+    return td_lua_pointer_entity(lua_touserdata(L, index));
 }
 
 // vm.c ------------------------------------------------------------------------------------------
@@ -306,8 +315,7 @@ bool td_lua_push_path(lua_State *L, int index);
 // Pushes what a path leads to, loading its module; nil if it leads nowhere.
 void td_lua_push_export(lua_State *L, const char *path, size_t length);
 
-// scripts.c, callbacks.c, timers.c, properties.c
-// ---------------------------------------------------
+// scripts.c, callbacks.c, timers.c, properties.c ------------------------------------------------
 
 // What the VM holds for each kind of script.
 typedef enum TdKindPart {
@@ -332,8 +340,13 @@ uint32_t td_lua_kind(lua_State *L, const char *file);
 void td_lua_push_part(lua_State *L, uint32_t kind, TdKindPart part);
 void td_lua_push_self(lua_State *L, uint32_t slot);
 
-// Takes the table on top as a new script's `self`, and returns its slot.
-uint32_t td_lua_adopt_self(lua_State *L, TdEntity entity, uint32_t kind, bool started);
+// Makes a script of the `self` that TD_LUA_SELVES holds for a slot that is in no use.
+static inline void td_lua_occupy_slot(TdLua *lua, uint32_t slot, TdEntity entity, uint32_t kind,
+                                      bool started) {
+    lua->last_serial = lua->last_serial == UINT32_MAX ? 1 : lua->last_serial + 1;
+    lua->scripts.items[slot] = (TdScript){entity, lua->last_serial, kind, .started = started};
+    lua->waiting += !started;
+}
 
 // The slot of the script in a row of the column, or 0.
 static inline uint32_t td_lua_slot_at(const TdLua *lua, uint32_t row) {

@@ -37,9 +37,9 @@ static uint32_t push_way(const Writer *writer) {
     lua_pushliteral(L, "");
     for (int steps = 0;; steps++, number = writer->tables.items[number].parent) {
         if (steps < MOST_STEPS) {
-            push_numbered(writer, number);
+            td_lua_push_cell(L, numbered(writer, number));
             push_step(L, value);
-            push_numbered(writer, number);
+            td_lua_push_cell(L, numbered(writer, number));
             lua_replace(L, value);
         } else {
             lua_pushstring(L, steps == MOST_STEPS ? ".." : "");

@@ -4,6 +4,8 @@
 #include "scripting/format.h"
 #include "scripting/internal.h"
 
+#include <math.h>
+
 // What the reader keeps on the Lua stack. The lists count from 1.
 enum {
     TABLES = 1,
@@ -14,10 +16,19 @@ enum {
     TABLE,  // the one being filled
 };
 
+enum {
+    MODEL_COUNT = 64,
+    ONE_BYTE_NUMBERS = 0x80
+};
+
+// The collector is stopped throughout, so every table but `state` is fresh, as layout.h means it.
 typedef struct Restorer {
     lua_State *L;
     TdLuaInput input;
     const void *last_metatable;
+    // Tables that have been filled, by their first key and their count of keys.
+    const TdLuaRawTable *models[MODEL_COUNT];
+    TdLuaString *first_strings[ONE_BYTE_NUMBERS]; // those that are short; the rest are NULL
     bool any_gained;
 } Restorer;
 
@@ -66,72 +77,76 @@ static void push_new_export(lua_State *L, const TdLuaItem *item) {
     lua_setfield(L, -2, "removed");
 }
 
-static TdLuaTag push_item(Restorer *restorer) {
+// Notes the value on top as the next of a list, and pops it.
+static TdLuaCell list_new(lua_State *L, int list, uint32_t number) {
+    const TdLuaCell cell = td_lua_top_cell(L);
+    lua_rawseti(L, list, number);
+    return cell;
+}
+
+static TdLuaCell make_string(Restorer *restorer, const TdLuaItem *item) {
+    const uint32_t count = restorer->input.string_count;
+    lua_pushlstring(restorer->L, item->text, item->number);
+    const TdLuaCell cell = list_new(restorer->L, STRINGS, count);
+    if (count <= ONE_BYTE_NUMBERS && cell.tag == TD_CELL_SHORT_STRING)
+        restorer->first_strings[count - 1] = cell.as.string;
+    return cell;
+}
+
+static TdLuaCell read_any_value(Restorer *restorer) {
     lua_State *L = restorer->L;
     TdLuaItem item;
     td_lua_input_item(&restorer->input, &item);
     switch (item.tag) {
     case TD_TAG_NIL:
-        lua_pushnil(L);
         break;
     case TD_TAG_FALSE:
+        return (TdLuaCell){.tag = TD_CELL_FALSE};
     case TD_TAG_TRUE:
-        lua_pushboolean(L, item.tag == TD_TAG_TRUE);
-        break;
+        return (TdLuaCell){.tag = TD_CELL_TRUE};
     case TD_TAG_INTEGER:
-        lua_pushinteger(L, item.integer);
-        break;
+        return (TdLuaCell){{.integer = item.integer}, TD_CELL_INTEGER};
     case TD_TAG_FLOAT:
-        lua_pushnumber(L, item.real);
-        break;
+        return (TdLuaCell){{.number = item.real}, TD_CELL_FLOAT};
     case TD_TAG_ENTITY:
-        td_lua_push_entity(L, item.entity);
-        break;
+        return td_lua_entity_cell(item.entity);
     case TD_TAG_TABLE:
-        lua_rawgeti(L, TABLES, (lua_Integer)item.number + 1);
-        break;
+        return td_lua_item(L, TABLES, (lua_Integer)item.number + 1);
     case TD_TAG_STRING:
-        lua_rawgeti(L, STRINGS, (lua_Integer)item.number + 1);
-        break;
+        return td_lua_item(L, STRINGS, (lua_Integer)item.number + 1);
     case TD_TAG_EXPORT:
-        lua_rawgeti(L, EXPORTS, (lua_Integer)item.number + 1);
-        break;
+        return td_lua_item(L, EXPORTS, (lua_Integer)item.number + 1);
     case TD_TAG_NEW_STRING:
-        lua_pushlstring(L, item.text, item.number);
-        lua_pushvalue(L, -1);
-        lua_rawseti(L, STRINGS, restorer->input.string_count);
-        break;
+        return make_string(restorer, &item);
     case TD_TAG_NEW_EXPORT:
         push_new_export(L, &item);
-        lua_pushvalue(L, -1);
-        lua_rawseti(L, EXPORTS, restorer->input.export_count);
-        break;
+        return list_new(L, EXPORTS, restorer->input.export_count);
     }
-    return item.tag;
+    return (TdLuaCell){.tag = LUA_TNIL};
 }
 
-// Returns the value's tag. Floats and the first strings, which are most keys, take a short cut.
-static inline TdLuaTag push_value(Restorer *restorer) {
+// One of the lists keeps the value alive. Floats and the first strings, which are most keys, take a
+// short cut.
+__attribute__((always_inline)) static inline TdLuaCell read_value(Restorer *restorer) {
     TdReader *body = &restorer->input.body;
     const uint8_t *at = body->at;
     lua_Number number = 0;
-    if (body->left > sizeof number && at[0] == TD_TAG_FLOAT) {
+    if (body->left <= sizeof number)
+        return read_any_value(restorer);
+    if (at[0] == TD_TAG_FLOAT) {
         memcpy(&number, at + 1, sizeof number);
         td_reader_take(body, 1 + sizeof number);
-        lua_pushnumber(restorer->L, number);
-        return TD_TAG_FLOAT;
+        return (TdLuaCell){{.number = number}, TD_CELL_FLOAT};
     }
-    if (body->left > 1 && at[0] == TD_TAG_STRING && at[1] < 0x80 &&
-        at[1] < restorer->input.string_count) {
+    if (at[0] == TD_TAG_STRING && at[1] < ONE_BYTE_NUMBERS && restorer->first_strings[at[1]]) {
         td_reader_take(body, 2);
-        lua_rawgeti(restorer->L, STRINGS, at[1] + 1);
-        return TD_TAG_STRING;
+        return (TdLuaCell){{.string = restorer->first_strings[at[1]]}, TD_CELL_SHORT_STRING};
     }
-    return push_item(restorer);
+    return read_any_value(restorer);
 }
 
 static const char *push_string(Restorer *restorer) {
-    push_value(restorer);
+    td_lua_push_cell(restorer->L, read_any_value(restorer));
     check(restorer, lua_type(restorer->L, -1) == LUA_TSTRING);
     return lua_tostring(restorer->L, -1);
 }
@@ -140,6 +155,7 @@ static void make_tables(Restorer *restorer) {
     lua_State *L = restorer->L;
     TdLuaInput sizes = restorer->input;
     lua_createtable(L, (int)sizes.table_count, 0);
+    TdLuaRawTable *tables = td_lua_top_cell(L).as.table;
     for (uint32_t number = 0; number < sizes.table_count; number++) {
         uint32_t items = 0, keys = 0;
         td_lua_input_sizes(&sizes, &items, &keys);
@@ -147,7 +163,7 @@ static void make_tables(Restorer *restorer) {
             lua_createtable(L, (int)items, (int)keys);
         else
             td_lua_push_table(L, TD_LUA_STATE);
-        lua_rawseti(L, TABLES, (lua_Integer)number + 1);
+        td_lua_set_fresh_item(tables, (size_t)number + 1, td_lua_pop_cell(L));
     }
 }
 
@@ -195,20 +211,20 @@ static uint32_t read_scripts(Restorer *restorer) {
     const uint32_t count = td_lua_input_length(input);
     check(restorer, count <= column->count && count < input->table_count);
     lua_createtable(L, (int)count, 0);
+    TdLuaRawTable *selves = td_lua_top_cell(L).as.table;
     lua_rawseti(L, LUA_REGISTRYINDEX, TD_LUA_SELVES);
-    if (!TD_RESERVE(&lua->scripts, lua->heap, (size_t)count + 1))
+    if (!TD_RESIZE(&lua->scripts, lua->heap, (size_t)count + 1))
         td_lua_out_of_memory(L);
-    for (uint32_t i = 0, row = 0; i < count; i++, row++) {
+    for (uint32_t slot = 1, row = 0; slot <= count; slot++, row++) {
         row += td_lua_input_below(input, column->count - row);
         check(restorer, true);
         const TdEntity entity = td_lua_input_entity(input);
         const uint32_t packed = td_lua_input_below(input, (uint64_t)kind_count * 2);
         check(restorer, entity.index == column->slots[row] && td_entity_alive(lua->world, entity));
-        lua_rawgeti(L, KINDS, packed / 2 + 1);
-        const uint32_t kind = (uint32_t)lua_tointeger(L, -1);
-        lua_rawgeti(L, TABLES, (lua_Integer)i + 2);
-        ((TdScriptRow *)column->rows)[row].slot = td_lua_adopt_self(L, entity, kind, packed & 1);
-        lua_settop(L, GAINED);
+        const uint32_t kind = (uint32_t)td_lua_item(L, KINDS, packed / 2 + 1).as.integer;
+        td_lua_set_fresh_item(selves, slot, td_lua_item(L, TABLES, (lua_Integer)slot + 1));
+        td_lua_occupy_slot(lua, slot, entity, kind, packed & 1);
+        ((TdScriptRow *)column->rows)[row].slot = slot;
     }
     return count;
 }
@@ -226,35 +242,68 @@ static void read_timers(Restorer *restorer, uint32_t script_count) {
     }
 }
 
-static inline void read_entry(Restorer *restorer) {
+static void add_entry(const Restorer *restorer, TdLuaCell key, TdLuaCell value) {
     lua_State *L = restorer->L;
-    const TdLuaTag key = push_value(restorer);
-    check(restorer, key != TD_TAG_NIL && (key != TD_TAG_FLOAT || lua_rawequal(L, -1, -1)));
-    push_value(restorer);
+    check(restorer, key.tag != LUA_TNIL && !(key.tag == TD_CELL_FLOAT && isnan(key.as.number)));
+    td_lua_push_cell(L, key);
+    td_lua_push_cell(L, value);
     lua_rawset(L, TABLE);
+}
+
+// Most tables have the keys of an earlier one, and it is far quicker to copy that one's nodes than
+// to add each key. A wrong guess does no harm: keys that get no value are not in the table.
+static void read_keys(Restorer *restorer, TdLuaRawTable *table, uint32_t count, bool fresh) {
+    const TdLuaRawTable **model = NULL;
+    bool copied = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const TdLuaCell key = read_value(restorer), value = read_value(restorer);
+        const bool named = key.tag == TD_CELL_SHORT_STRING;
+        if (!model) {
+            model = &restorer->models[((named ? key.as.string->hash : 0) + count) % MODEL_COUNT];
+            copied = fresh && named && *model && td_lua_copy_keys(table, *model);
+        }
+        TdLuaNode *node = copied && named ? td_lua_find_node(table, key.as.string) : NULL;
+        if (node && value.tag != LUA_TNIL) {
+            node->value = value.as;
+            node->value_tag = value.tag;
+        } else {
+            add_entry(restorer, key, value);
+            *model = table;
+        }
+    }
+}
+
+static void read_metatable(Restorer *restorer, TdLuaRawTable *table, bool fresh) {
+    lua_State *L = restorer->L;
+    // One that is itself being restored may have gained fields since it was last checked.
+    const bool restored = restorer->input.body.left && *restorer->input.body.at == TD_TAG_TABLE;
+    const TdLuaCell metatable = read_any_value(restorer);
+    check(restorer, metatable.tag == LUA_TNIL || metatable.tag == TD_CELL_TABLE);
+    if (metatable.tag == LUA_TNIL)
+        return;
+    if (fresh && !restored && metatable.as.table == restorer->last_metatable) {
+        table->metatable = metatable.as.table;
+        return;
+    }
+    td_lua_push_cell(L, metatable);
+    td_lua_check_metatable(L, -1);
+    lua_setmetatable(L, TABLE);
+    restorer->last_metatable = metatable.as.table;
 }
 
 static void read_table(Restorer *restorer, uint32_t number) {
     lua_State *L = restorer->L;
     uint32_t items = 0, keys = 0;
     td_lua_input_sizes(&restorer->input, &items, &keys);
-    lua_rawgeti(L, TABLES, (lua_Integer)number + 1);
-    const TdLuaTag metatable = push_value(restorer);
-    check(restorer, metatable == TD_TAG_NIL || lua_istable(L, -1));
-    // One that is itself being restored may have gained fields since it was last checked.
-    if (metatable == TD_TAG_TABLE ||
-        (metatable != TD_TAG_NIL && lua_topointer(L, -1) != restorer->last_metatable)) {
-        td_lua_check_metatable(L, -1);
-        restorer->last_metatable = lua_topointer(L, -1);
-    }
-    lua_setmetatable(L, TABLE);
+    const TdLuaCell table = td_lua_item(L, TABLES, (lua_Integer)number + 1);
+    td_lua_push_cell(L, table);
+    read_metatable(restorer, table.as.table, number != 0);
     for (uint32_t i = 0; i < items; i++) {
-        push_value(restorer);
+        td_lua_push_cell(L, read_value(restorer));
         lua_rawseti(L, TABLE, (lua_Integer)i + 1);
     }
-    while (keys--)
-        read_entry(restorer);
-    lua_settop(L, GAINED);
+    read_keys(restorer, table.as.table, keys, number != 0);
+    td_lua_pop_cell(L);
 }
 
 static void read_tables(Restorer *restorer) {
@@ -269,7 +318,8 @@ static void read_tables(Restorer *restorer) {
         for (uint32_t i = 0; i < link_count; i++) {
             lua_rawgeti(restorer->L, TABLES,
                         (lua_Integer)td_lua_input_below(input, input->table_count) + 1);
-            read_entry(restorer);
+            const TdLuaCell key = read_any_value(restorer);
+            add_entry(restorer, key, read_any_value(restorer));
             lua_settop(restorer->L, GAINED);
         }
     } while (link_count);

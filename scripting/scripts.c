@@ -133,7 +133,8 @@ uint32_t td_lua_kind(lua_State *L, const char *file) {
     return lua->kinds.count - 1;
 }
 
-uint32_t td_lua_adopt_self(lua_State *L, TdEntity entity, uint32_t kind, bool started) {
+// Takes the table on top as a new script's `self`, and returns its slot.
+static uint32_t adopt_self(lua_State *L, TdEntity entity, uint32_t kind) {
     TdLua *lua = td_lua(L);
     if (!lua->free_slot) {
         const uint32_t added = lua->scripts.count ? lua->scripts.count : 1;
@@ -147,9 +148,7 @@ uint32_t td_lua_adopt_self(lua_State *L, TdEntity entity, uint32_t kind, bool st
     lua_rawseti(L, -2, slot);
     lua_pop(L, 1);
     lua->free_slot = lua->scripts.items[slot].number;
-    lua->last_serial = lua->last_serial % UINT32_MAX + 1;
-    lua->scripts.items[slot] = (TdScript){entity, lua->last_serial, kind, .started = started};
-    lua->waiting += !started;
+    td_lua_occupy_slot(lua, slot, entity, kind, false);
     return slot;
 }
 
@@ -185,7 +184,7 @@ static void add_script(lua_State *L, void *user) {
     td_lua_check_metatable(L, -1);
     lua_setmetatable(L, SELF);
     lua_settop(L, SELF);
-    addition->slot = td_lua_adopt_self(L, addition->entity, kind, false);
+    addition->slot = adopt_self(L, addition->entity, kind);
 }
 
 static void load_script(lua_State *L, void *file) {

@@ -156,7 +156,8 @@ void td_lua_reset(TdLua *lua) {
 
 static int open_sandbox(lua_State *L) {
     td_lua_open_sandbox(L);
-    return 0;
+    lua_pushboolean(L, td_lua_layout_holds(L));
+    return 1;
 }
 
 static bool open_vm(TdLua *lua, TdError *error) {
@@ -169,10 +170,15 @@ static bool open_vm(TdLua *lua, TdError *error) {
     *(TdLua **)lua_getextraspace(L) = lua;
     lua_gc(L, LUA_GCSTOP);
     lua_pushcfunction(L, open_sandbox);
-    if (lua_pcall(L, 0, 0, 0) != LUA_OK) {
+    const bool opened = lua_pcall(L, 0, 1, 0) == LUA_OK;
+    if (!opened || !lua_toboolean(L, -1)) {
         lua_close(L);
-        return td_fail_memory(error);
+        return opened
+                   ? td_fail(error, "the engine was built with a " LUA_RELEASE " whose tables are "
+                                    "not laid out as usual: build it with an unaltered Lua 5.4")
+                   : td_fail_memory(error);
     }
+    lua_pop(L, 1);
     lua_gc(L, LUA_GCRESTART);
     atomic_store(&lua->watch.target, L);
     lua->main = L;

@@ -13,7 +13,7 @@ static TdEntity self(const TdCall *call) {
 }
 
 static TdTransform *transform_of(const TdCall *call) {
-    return &td_scene_transforms(scene_of(call))[self(call).index];
+    return (TdTransform *)scene_of(call)->transforms->rows + self(call).index;
 }
 
 static TdEntity optional_entity(const TdValue *argument) {

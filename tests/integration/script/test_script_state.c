@@ -97,6 +97,38 @@ START_TEST(the_hash_sees_values_and_not_their_history) {
 }
 END_TEST
 
+// A restore lays each table out as an earlier one that looks like it, and may guess wrong.
+START_TEST(tables_that_look_alike_keep_their_own_keys) {
+    TestGame game = test_script_game(NULL, NULL);
+    test_eval(game.instance,
+              "local names = {'a', 'b', 'c', 'd', '__index', ('long'):rep(20), 1, 2, 0.5, true} "
+              "for i = 1, 200 do names[#names + 1] = 'k' .. i end "
+              "local values = {1, 2.5, false, 'text', {}, scene.find('main')} "
+              "state.all, state.notes = {}, {} "
+              "for i = 1, 3000 do "
+              "  local t, note, among = {a = i}, {}, i % 3 == 0 and #names or 12 "
+              "  for _ = 1, math.random(9) do "
+              "    t[names[math.random(among)]] = values[math.random(#values + 1)] "
+              "  end "
+              "  for k, v in pairs(t) do table.insert(note, k) table.insert(note, v) end "
+              "  state.all[i], state.notes[i] = t, note "
+              "end "
+              "state.objects = {} "
+              "for i = 1, 3 do state.objects[i] = setmetatable({}, {__index = {n = i}}) end");
+    assert_copies(game.instance,
+                  "for i, t in ipairs(state.all) do "
+                  "  local note, count = state.notes[i], 0 "
+                  "  for k = 1, 20 do t['new' .. k] = k end "
+                  "  for _ in pairs(t) do count = count + 1 end "
+                  "  assert(count == #note // 2 + 20) "
+                  "  for k = 1, #note, 2 do assert(t[note[k]] == note[k + 1]) end "
+                  "end "
+                  "return #state.all, state.objects[1].n, state.objects[3].n",
+                  "3000,1,3");
+    test_game_close(&game);
+}
+END_TEST
+
 START_TEST(having_a_vm_is_not_state) {
     test_write("main.scene.json", "{\"entities\": []}");
     TestGame game = test_game_start(".");
@@ -440,10 +472,11 @@ START_TEST(what_two_modules_hold_keeps_its_path_in_a_fork) {
 END_TEST
 
 TEST_MAIN(every_kind_of_value_survives_exactly, the_hash_sees_values_and_not_their_history,
-          having_a_vm_is_not_state, exports_are_stored_by_their_path,
-          newer_code_takes_over_the_state, what_cannot_be_stored_is_named_by_its_path,
-          copies_go_on_exactly_as_the_original_does, timers_keep_the_order_in_which_they_were_set,
-          the_bytes_describe_themselves, format_1_stays_as_it_is,
-          damaged_bytes_are_refused_or_harmless, a_loaded_save_is_migrated_and_then_announced,
+          tables_that_look_alike_keep_their_own_keys, having_a_vm_is_not_state,
+          exports_are_stored_by_their_path, newer_code_takes_over_the_state,
+          what_cannot_be_stored_is_named_by_its_path, copies_go_on_exactly_as_the_original_does,
+          timers_keep_the_order_in_which_they_were_set, the_bytes_describe_themselves,
+          format_1_stays_as_it_is, damaged_bytes_are_refused_or_harmless,
+          a_loaded_save_is_migrated_and_then_announced,
           built_in_functions_are_stored_by_their_own_names,
           what_two_modules_hold_keeps_its_path_in_a_fork)
