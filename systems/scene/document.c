@@ -2,6 +2,7 @@
 
 #include "runtime/base/map.h"
 #include "runtime/base/project_path.h"
+#include "systems/scene/census.h"
 #include "systems/scene/template.h"
 
 typedef struct Reading {
@@ -55,11 +56,15 @@ static uint32_t find_node(const Reading *reading, uint32_t scope, const char *id
     return link;
 }
 
+static bool fail_too_many(TdError *error) {
+    return td_fail(error, "a scene may have %d entities, those of prefabs included",
+                   TD_SCENE_MOST_ENTITIES);
+}
+
 static bool add_node(Reading *reading, TdSceneNode node) {
     TdSceneDocument *document = reading->document;
     if (document->nodes.count == TD_SCENE_MOST_ENTITIES)
-        return td_fail(reading->error, "a scene may have %d entities, those of prefabs included",
-                       TD_SCENE_MOST_ENTITIES);
+        return fail_too_many(reading->error);
     if (!TD_APPEND(&document->nodes, NULL, node))
         return td_fail_memory(reading->error);
     if (!node.name)
@@ -223,6 +228,12 @@ bool td_scene_document_read(TdAssetLoad *load, TdSceneDocument *document, TdErro
     const TdValue *entries = td_value_find(authored, "entities");
     if (entries && entries->kind != TD_VALUE_LIST)
         return td_fail_expected(error, entries, "a list of entities");
+    const TdValue *excess = entries ? td_scene_first_excess(load, entries) : NULL;
+    if (excess) {
+        (void)fail_too_many(error);
+        td_error_locate(error, excess->file, excess->line);
+        return false;
+    }
     Reading reading = {.load = load, .document = document, .error = error};
     bool ok = true;
     for (uint32_t i = 0; ok && entries && i < entries->count; i++)
