@@ -8,3 +8,5 @@ TdSave *td_saves_read_slot(const TdGameInstance *instance, const char *slot, boo
                            TdError *error);
 bool td_saves_read_list(const TdGameInstance *instance, TdArena *arena, TdValue *list,
                         TdError *error);
+bool td_saves_read_profile(const TdGameInstance *instance, const char *key, TdArena *arena,
+                           TdValue *value, TdError *error);

@@ -32,6 +32,7 @@ typedef struct Saves {
     // the tick's load has run too.
     TdArena profile_arena;
     TdValue profile_changes;
+    bool has_read_profile;
     int ending; // how many end_tick calls are under way: a load ends with another
 } Saves;
 
@@ -142,7 +143,8 @@ static bool check_key(const char *key, TdError *error) {
 
 bool td_profile_get(TdGameContext *context, const char *key, TdArena *arena, TdValue *value,
                     TdError *error) {
-    if (!find_saves(context, error) || !check_key(key, error))
+    Saves *own = find_saves(context, error);
+    if (!own || !check_key(key, error))
         return false;
     // A fork sees what its owner has just set.
     for (const TdGameInstance *at = context->instance; at; at = td_instance_owner(at)) {
@@ -154,7 +156,11 @@ bool td_profile_get(TdGameContext *context, const char *key, TdArena *arena, TdV
             return !arena->failed || td_fail_memory(error);
         }
     }
-    return td_instance_ask(context->instance, TD_ASK_PROFILE, key, arena, value, error);
+    // Only the first answer waits for the disk, and stopping the clock takes a lock.
+    if (own->has_read_profile)
+        return td_instance_ask(context->instance, TD_ASK_PROFILE, key, arena, value, error);
+    own->has_read_profile = true;
+    return td_saves_read_profile(context->instance, key, arena, value, error);
 }
 
 static bool holds_entity(const TdValue *value) {

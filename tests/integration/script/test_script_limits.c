@@ -70,6 +70,7 @@ START_TEST(a_slow_disk_does_not_break_the_budget_but_reading_for_ever_does) {
     TdGameInstance *instance = game.instance;
     td_instance_set_outside(instance, &disk);
     assert_eval(instance, "pcall(saves.load, 'a') return #saves.list()", "0");
+    assert_eval(instance, "return profile.get('a', 1) + 1", "2");
     seconds = 0;
     assert_eval_fails(instance, "while true do saves.list() end", "scripts ran past");
     test_game_close(&game);
