@@ -111,7 +111,7 @@ static const char *match_repeated(TdMatch *match, const char *at, Item item) {
 
 static const char *open_capture(TdMatch *match, const char *at, const char *pattern) {
     if (match->capture_count == TD_MOST_CAPTURES)
-        td_lua_fail(match->L, "too many captures");
+        td_lua_fail(match->L, "too many captures: a pattern may have %d", TD_MOST_CAPTURES);
     const bool is_position = pattern[1] == ')';
     match->captures[match->capture_count++] = (TdCapture){at, is_position ? at : NULL, is_position};
     const char *end = match_rest(match, at, pattern + 1 + is_position);

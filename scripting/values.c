@@ -160,8 +160,11 @@ static bool convert_table(Converter *converter, const Outer *outer, TdValue *val
     for (; outer; outer = outer->outer)
         if (outer->table == here.table)
             return refuse(converter, value, "<cycle>", "the table contains itself");
-    if (here.depth > MOST_DEPTH)
-        return refuse(converter, value, "<too deep>", "the table nests too deeply");
+    if (here.depth > MOST_DEPTH) {
+        *value = td_string("<too deep>");
+        return !converter->error ||
+               td_fail(converter->error, "the table nests more than %d deep", MOST_DEPTH);
+    }
     td_lua_reserve(L, 6);
     const lua_Integer length = td_lua_list_length(L, -1);
     return length >= 0 ? convert_list(converter, &here, length, value)

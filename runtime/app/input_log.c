@@ -99,6 +99,8 @@ static bool read_line(TdInputLog *log, const TdGameResource *resource, const cha
               : check_line(log->recording.resource ? log->recording.resource : resource, &parsed,
                            scratch, error))) {
         td_error_locate(error, place->file, place->line);
+        if (strspn(text, " \t[{") == length)
+            td_error_append(error, "; a log has one whole object on each line, and no list");
         return false;
     }
     return td_recording_has(&parsed) || TD_APPEND(&log->lines, NULL, parsed) ||
