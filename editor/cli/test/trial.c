@@ -90,10 +90,11 @@ static bool check_options(const TdValue *how, TdError *error) {
 
 static bool read_replay(Trial *trial, const char *path, TdError *error) {
     const TdGameResource *game = trial->suite->game;
-    const char *full = td_arena_format(&trial->arena, "%s/%s", td_resource_folder(game), path);
-    return (full || td_fail_memory(error)) &&
-           td_assets_check_path(td_resource_assets(game), path, NULL, error) &&
-           (trial->input = td_input_log_read(full, game, error));
+    const char *file = td_assets_resolve(td_resource_assets(game), path, error);
+    if (!file || !td_assets_check_path(td_resource_assets(game), file, NULL, error))
+        return false;
+    const char *full = td_arena_format(&trial->arena, "%s/%s", td_resource_folder(game), file);
+    return (full || td_fail_memory(error)) && (trial->input = td_input_log_read(full, game, error));
 }
 
 static bool revise(Trial *trial, const TdGameResource *base, const TdValue *how, TdError *error) {
