@@ -75,10 +75,9 @@ END_TEST
 // Long games ----------------------------------------------------------------------------------
 
 enum {
-    PERIODS = 12, // after each of which memory is measured
+    PERIODS = 12, // after each of which the threads meet
     TICKS_IN_AN_HOUR = 3600 * TD_TICKS_PER_SECOND,
     TICKS_BETWEEN_FRAMES = 30,
-    FILES_RELOADED = 12,
     TIMELINE_BYTES = 512 * KIB
 };
 
@@ -100,25 +99,46 @@ static bool rewind_some(Player *player) {
     return td_run_seek(player->run, now - (back < reach ? back : reach), &player->error);
 }
 
-// As if one of its files had been saved again. They are few and take turns, since a run holds its
-// own copy of each, and a large sample would still be gaining copies after an hour.
-static bool reload_one(Player *player) {
-    const TdValue *paths = &player->sample->paths;
-    size_t turn = player->reloads % FILES_RELOADED;
-    const char *path = paths->items[turn * paths->count / FILES_RELOADED].text;
+// As a host does after a reload. Besides, a room that is first entered late would look like growth.
+static void load_every_asset(const TestSample *sample, const TdGameResource *resource) {
+    TdAssets *assets = td_resource_assets(resource);
+    TdError error;
+    for (uint32_t i = 0; i < sample->paths.count; i++) {
+        const char *path = td_assets_resolve(assets, sample->paths.items[i].text, &error);
+        if (path && td_assets_type_of(assets, path))
+            td_asset_release(td_assets_acquire(assets, td_name(path), NULL, &error));
+    }
+}
+
+// As if so many of the sample's files, from `first` on, had been saved again.
+static bool reload(Player *player, size_t first, size_t count) {
+    const TestSample *sample = player->sample;
+    TdFileChange *files = td_arena_alloc(&player->arena, count * sizeof *files);
+    for (size_t i = 0; i < count; i++) {
+        files[i] = (TdFileChange){sample->paths.items[first + i].text};
+        if (test_sample_owns(sample, files[i].path))
+            continue;
+        TdBuffer bytes = {0};
+        test_sample_read(sample, files[i].path, &bytes);
+        files[i].bytes = td_arena_text(&player->arena, td_buffer_text(&bytes), bytes.size);
+        files[i].size = bytes.size;
+        td_buffer_free(&bytes);
+    }
     TdGameInstance *running = td_run_instance(player->run);
-    TdBuffer bytes = {0};
-    test_sample_read(player->sample, path, &bytes);
-    TdFileChange file = {path, td_buffer_text(&bytes), bytes.size};
     TdGameResource *next =
         td_resource_revise(td_instance_resource(running),
-                           &(TdRevisionDef){.files = &file, .file_count = 1}, &player->error);
+                           &(TdRevisionDef){.files = files, .file_count = count}, &player->error);
+    if (next)
+        load_every_asset(sample, next);
     TdGameInstance *successor =
         next ? td_reload_instance(running, next, NULL, &player->error) : NULL;
     td_resource_release(next);
-    td_buffer_free(&bytes);
-    player->reloads++;
+    td_arena_free(&player->arena);
     return successor && td_run_changed(player->run, successor, &player->error);
+}
+
+static bool reload_next_file(Player *player) {
+    return reload(player, player->reloads++ % player->sample->paths.count, 1);
 }
 
 static bool play_tick(Player *player, uint64_t tick) {
@@ -128,7 +148,7 @@ static bool play_tick(Player *player, uint64_t tick) {
            (tick % TICKS_BETWEEN_FRAMES ||
             test_present(td_run_instance(player->run), &player->error)) &&
            (tick % test_amount(31, player->ticks / 7) || rewind_some(player)) &&
-           (tick % test_amount(29, player->ticks / 12) || reload_one(player));
+           (tick % test_amount(29, player->ticks / 12) || reload_next_file(player));
 }
 
 static void play_period(void *players, size_t index) {
@@ -137,15 +157,12 @@ static void play_period(void *players, size_t index) {
         player->failed = !play_tick(player, tick);
 }
 
-// Or a room that is first entered late would look like growth.
-static void load_every_asset(const TestSample *sample) {
-    TdAssets *assets = td_resource_assets(sample->resource);
-    TdError error;
-    for (uint32_t i = 0; i < sample->paths.count; i++) {
-        const char *path = td_assets_resolve(assets, sample->paths.items[i].text, &error);
-        if (path && td_assets_type_of(assets, path))
-            td_asset_release(td_assets_acquire(assets, td_name(path), NULL, &error));
-    }
+// A timeline holds the old versions of the last files that were reloaded, be they large or small.
+// Reloads of nothing push them out, so that two measurements compare.
+static void forget_old_revisions(void *players, size_t index) {
+    Player *player = (Player *)players + index;
+    for (int i = 0; !player->failed && i <= TD_TIMELINE_MOST_RELOADS; i++)
+        player->failed = !td_run_step(player->run, NULL, &player->error) || !reload(player, 0, 0);
 }
 
 static Player start_player(const TestSample *sample, size_t index) {
@@ -156,6 +173,8 @@ static Player start_player(const TestSample *sample, size_t index) {
     Player player = {sample, td_run_create(&def, &error), td_random_seeded(index),
                      .ticks = test_amount(32, TICKS_IN_AN_HOUR / PERIODS / share)};
     assert_ok(player.run && td_run_start(player.run, &error));
+    // A run has its own version of each file that it has reloaded, so it starts with them all.
+    test_require(reload(&player, 0, sample->paths.count), &player.error);
     return player;
 }
 
@@ -164,27 +183,29 @@ static Player start_player(const TestSample *sample, size_t index) {
 static void soak(const char *name, TdJobs *jobs) {
     TestSample sample;
     ck_assert(test_sample_open(name, jobs, &sample));
-    load_every_asset(&sample);
+    load_every_asset(&sample, sample.resource);
     Player players[THREADS];
     for (size_t i = 0; i < THREADS; i++)
         players[i] = start_player(&sample, i);
-    size_t peaks[2] = {0}; // of each half
-    for (int period = 0; period < PERIODS; period++) {
-        td_jobs_run(jobs, THREADS, play_period, players);
-        size_t bytes = bytes_in_use(), *peak = &peaks[period * 2 / PERIODS];
-        *peak = bytes > *peak ? bytes : *peak;
+    size_t bytes[2]; // after each half
+    for (int half = 0; half < 2; half++) {
+        for (int period = 0; period < PERIODS / 2; period++)
+            td_jobs_run(jobs, THREADS, play_period, players);
+        ck_assert_uint_le(td_timeline_bytes(td_run_timeline(players[0].run)), TIMELINE_BYTES);
+        td_jobs_run(jobs, THREADS, forget_old_revisions, players);
+        bytes[half] = bytes_in_use();
     }
     td_log(NULL, TD_LOG_INFO, "%s: %zu ticks, %zu rewinds, %zu reloads: %zu KiB, then %zu", name,
            (size_t)players[0].ticks * PERIODS, players[0].rewinds, players[0].reloads,
-           peaks[0] / KIB, peaks[1] / KIB);
+           bytes[0] / KIB, bytes[1] / KIB);
     for (Player *player = players; player < players + THREADS; player++) {
         ck_assert_msg(!player->failed, "%s, tick %zu: %s", name, (size_t)td_run_tick(player->run),
                       td_error_text(&player->error, (char[TD_ERROR_TEXT_SIZE]){0}));
         td_run_destroy(player->run);
         td_arena_free(&player->arena);
     }
-    // A game may reach its busiest moment late, and a brief run has not even filled its timeline.
-    ck_assert_uint_lt(peaks[1], peaks[0] + peaks[0] / 10 + test_amount(4096, 512) * KIB);
+    // A game keeps the blocks of its busiest moment, which may come late.
+    ck_assert_uint_lt(bytes[1], bytes[0] + test_amount(4096, 1024) * KIB);
     test_sample_close(&sample);
 }
 
