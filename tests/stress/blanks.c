@@ -1,5 +1,6 @@
 #include "tests/stress/blanks.h"
 
+#include "runtime/game/save_file.h"
 #include "systems/script/script.h"
 
 #include <stdlib.h>
@@ -56,6 +57,19 @@ static void add_component(TestZoo *zoo, const TdType *type) {
                   "add a %s to tests/stress/zoo/zoo.scene.json: %s", type->name, error.message);
 }
 
+static bool answer_with_save(void *user, const char *question, TdArena *arena, TdValue *answer,
+                             TdError *error) {
+    (void)error;
+    const TdBuffer *file = user;
+    *answer = (TdValue){0};
+    if (strncmp(question, TD_ASK_SLOT, strlen(TD_ASK_SLOT)) != 0)
+        return true;
+    TdValue bytes = {TD_VALUE_STRING, (uint32_t)file->size, .text = (const char *)file->bytes};
+    *answer = td_object();
+    td_value_add(arena, answer, "bytes", bytes);
+    return true;
+}
+
 void test_zoo_open(TestZoo *zoo, const char *setting) {
     *zoo = (TestZoo){.files = td_list(), .uncalled = td_list()};
     ck_assert(test_sample_open(TEST_ZOO, NULL, &zoo->sample));
@@ -70,6 +84,9 @@ void test_zoo_open(TestZoo *zoo, const char *setting) {
             add_component(zoo, &world->columns[i].decl->type);
     test_step(zoo->instance, 4);
     assert_ok(td_instance_snapshot(zoo->instance, false, &zoo->start, &error));
+    TdSave *save = td_save_capture(zoo->instance, NULL, &error);
+    assert_ok(save && td_save_encode(save, 0, &zoo->save, &error));
+    td_save_destroy(save);
 
     // Some calls ask for endless work, and only a budget ends them.
     td_instance_destroy(zoo->instance);
@@ -77,6 +94,8 @@ void test_zoo_open(TestZoo *zoo, const char *setting) {
     def.setting_count++;
     assert_ok(zoo->resource = td_resource_revise(zoo->sample.resource, &def, &error));
     assert_ok(zoo->instance = td_instance_create(zoo->resource, NULL, &error));
+    zoo->outside = (TdOutside){&zoo->save, answer_with_save};
+    td_instance_set_outside(zoo->instance, &zoo->outside);
     test_zoo_reset(zoo);
 
     const TdAssetTypeDecl *type;
@@ -89,6 +108,7 @@ void test_zoo_open(TestZoo *zoo, const char *setting) {
 void test_zoo_close(TestZoo *zoo) {
     TD_FREE_ARRAY(&zoo->blanks, NULL);
     td_buffer_free(&zoo->start);
+    td_buffer_free(&zoo->save);
     td_instance_destroy(zoo->instance);
     td_resource_release(zoo->resource);
     test_sample_close(&zoo->sample);
@@ -162,6 +182,7 @@ static const char *const hints[][2] = {
     {"parameter", "'leap'"},
     {"name", "'smile'"},
     {"name", "'fur'"},
+    {"name", "'keeper'"},
     {"value", "1"},
     {"target", "scene.find('beast')"},
     {"value", "{2, 3}"},
@@ -204,10 +225,17 @@ typedef struct Call {
     int count;
 } Call;
 
+// What must have happened before a call can be right.
+static const char *prelude_of(const TdSignature *signature) {
+    bool needs_state = !signature->is_method && !strcmp(signature->table, "states");
+    return needs_state ? "if states.count() == 0 then states.push('prefabs/torch.scene.json') end; "
+                       : "";
+}
+
 // A method is looked up on a right receiver, so that a wrong one still reaches it.
 static TestBlank blank_at(const Call *call, int place) {
     const TdSignature *signature = call->signature;
-    TestBlank blank = {test_format("(%s).%s(",
+    TestBlank blank = {test_format("%s(%s).%s(", prelude_of(signature),
                                    signature->is_method ? call->arguments[0] : signature->table,
                                    signature->name),
                        ")"};
@@ -264,7 +292,6 @@ static void add_keys(TestZoo *zoo, const TestBlank *table, const char *doc) {
 
 static void add_function(TestZoo *zoo, const TdSignature *signature, TdRandom *random) {
     Call call = {signature};
-    zoo->functions++;
     if (!find_right_call(zoo, &call, random))
         td_value_add(test_arena(), &zoo->uncalled, NULL, td_string(signature->function->signature));
     for (int i = 0; i < call.count || !i; i++) {

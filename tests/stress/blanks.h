@@ -2,6 +2,7 @@
 // argument of each function, each key of a table of options, and each field of each component.
 #pragma once
 
+#include "runtime/game/outside.h"
 #include "tests/stress/samples.h"
 #include "tests/support/test.h"
 
@@ -16,10 +17,11 @@ typedef struct TestZoo {
     TdGameResource *resource;
     TdGameInstance *instance;
     TdBuffer start; // a snapshot in which every component is on some entity
+    TdBuffer save;  // the same as a file, which every slot holds
+    TdOutside outside;
     TD_ARRAY_OF(TestBlank) blanks;
     TdValue files;    // the path of one asset of each type, in quotes
     TdValue uncalled; // the functions for which no right arguments were found
-    size_t functions;
 } TestZoo;
 
 // `setting` is "EXTENSION.KEY=JSON".

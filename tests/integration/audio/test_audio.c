@@ -336,6 +336,45 @@ START_TEST(a_view_adds_nothing_and_a_paused_emitter_waits) {
 }
 END_TEST
 
+START_TEST(a_sound_plays_once_for_two_panes_or_two_listeners) {
+    const char *sound = "if tick == 5 then audio.play('a.wav', { position = { 10, 0, 0 } }) end";
+    write_game("", sound);
+    Mix alone = play("--ticks 30");
+    ck_assert_double_gt(level(alone, LEFT, 500, 0.2), 0.05);
+    const char *const ears[] = {
+        SOURCE(, {"components": {"camera": {"height": 100, "player": 1}}},
+                 {"components": {"camera": {"height": 100, "player": 2}}}),
+                  SOURCE(, {"components": {"listener": {}}}, {"components": {"listener": {}}})};
+    for (size_t i = 0; i < TD_COUNT(ears); i++) {
+        write_game(ears[i],
+                   test_format("if tick == 1 then players.join(1) players.join(2) end %s", sound));
+        Mix both = play("--ticks 30");
+        for (int side = LEFT; side <= RIGHT; side++)
+            ck_assert_double_eq_tol(level(both, side, 500, 0.2), level(alone, side, 500, 0.2),
+                                    1e-4);
+    }
+}
+END_TEST
+
+// The public samples have the other types.
+START_TEST(doubles_and_companded_samples_give_their_values) {
+#define WAV(type, bits, size, data)                                                                \
+    "RIFF\x40\0\0\0WAVEfmt \x10\0\0\0" type "\0\1\0\x40\x1f\0\0\x40\x1f\0\0" bits "\0data" size    \
+    "\0\0\0" data
+    const char doubles[] =
+        WAV("\3", "\x08\0\x40", "\x10", "\0\0\0\0\0\0\x70\x3f\0\0\0\0\0\0\x80\xbf");
+    const char a_law[] = WAV("\6", "\1\0\x08", "\2", "\xd5\x45");
+    const char mu_law[] = WAV("\7", "\1\0\x08", "\2", "\xfe\x6f");
+    TdError error;
+    assert_ok(td_file_write("doubles.wav", doubles, sizeof doubles - 1, &error) &&
+              td_file_write("a.wav", a_law, sizeof a_law - 1, &error) &&
+              td_file_write("mu.wav", mu_law, sizeof mu_law - 1, &error));
+    ck_assert_str_eq(decoded("doubles.wav", 2), "2 at 8000 x1: 128 -256");
+    ck_assert_str_eq(decoded("a.wav", 2), "2 at 8000 x1: 8 -264");
+    ck_assert_str_eq(decoded("mu.wav", 2), "2 at 8000 x1: 8 -132");
+}
+END_TEST
+
 TEST_MAIN(a_source_on_the_left_is_louder_on_the_left_and_the_listener_follows_the_camera,
           forks_other_instances_and_second_cameras_add_nothing,
           a_sound_ends_by_its_duration_and_obeys_pitch_and_buses,
@@ -346,4 +385,6 @@ TEST_MAIN(a_source_on_the_left_is_louder_on_the_left_and_the_listener_follows_th
           the_public_samples_give_the_right_frames,
           a_camera_of_the_default_height_or_none_hears_what_it_sees,
           a_sound_lasts_as_long_as_its_file_does_now,
-          a_view_adds_nothing_and_a_paused_emitter_waits)
+          a_view_adds_nothing_and_a_paused_emitter_waits,
+          a_sound_plays_once_for_two_panes_or_two_listeners,
+          doubles_and_companded_samples_give_their_values)

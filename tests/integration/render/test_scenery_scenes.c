@@ -156,8 +156,44 @@ START_TEST(quality_comes_from_the_project) {
 }
 END_TEST
 
+// One triangle, which faces +Z with corners at (0, 0), (1, 0) and (0, 1), on four nodes: plain,
+// mirrored, mirrored by its parent, and mirrored by both.
+START_TEST(the_mirrored_nodes_of_a_gltf_file_keep_their_faces) {
+    test_needs_linux("the model importer");
+    test_write("m.gltf",
+               "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0, 1, 2]}], "
+               "\"nodes\": [{\"mesh\": 0, \"scale\": [20, 20, 20]}, "
+               "{\"mesh\": 0, \"scale\": [-20, 20, 20]}, "
+               "{\"scale\": [20, -20, 20], \"children\": [3, 4]}, "
+               "{\"mesh\": 0}, {\"mesh\": 0, \"scale\": [-1, 1, 1]}], "
+               "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}], "
+               "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"type\": \"VEC3\", "
+               "\"count\": 3}], \"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}], "
+               "\"buffers\": [{\"byteLength\": 36, \"uri\": \"data:application/octet-stream;"
+               "base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}");
+    const TdImage *picture =
+        picture_of("{\"id\": \"m\", \"components\": {\"model\": {\"file\": \"m.gltf\"}}}, "
+                   "{\"components\": {\"light\": {}}}, " DARK);
+    const uint32_t lit = test_pixel(picture, 37, 26);
+    ck_assert_uint_gt(lit >> 24, 100);
+    const char *const scales[] = {"{-1, 1, 1}", "{1, 1, -1}"};
+    for (size_t i = 0; i <= TD_COUNT(scales); i++) {
+        // Mirrored along Z, they all face away.
+        const uint32_t expected = i < TD_COUNT(scales) ? lit : BLACK;
+        for (int quarter = 0; quarter < 4; quarter++)
+            ck_assert(test_colors_near(
+                test_pixel(picture, 26 + quarter % 2 * 11, 26 + quarter / 2 * 11), expected, 2));
+        test_eval(game.instance, test_format("scene.find('m'):set('transform', 'scale', %s)",
+                                             scales[i % TD_COUNT(scales)]));
+        test_step(game.instance, 1);
+        picture = show();
+    }
+    finish();
+}
+END_TEST
+
 TEST_MAIN(a_light_shines_down_its_z_in_its_colour,
           a_negative_scale_set_while_running_turns_nothing_inside_out,
           lights_alone_leave_a_2d_game_as_it_was, each_pane_has_its_own_picture,
           particles_face_the_camera_and_add_their_light, particles_in_3d_fill_their_box_and_cone,
-          quality_comes_from_the_project)
+          quality_comes_from_the_project, the_mirrored_nodes_of_a_gltf_file_keep_their_faces)

@@ -3,6 +3,7 @@
 #include "runtime/app/input_log.h"
 #include "runtime/base/file.h"
 #include "runtime/base/text.h"
+#include "tests/integration/import/models.h"
 #include "tests/stress/exercise.h"
 #include "tests/stress/samples.h"
 #include "tests/support/test.h"
@@ -288,5 +289,104 @@ START_TEST(a_number_in_quotes_is_read_or_named) {
 }
 END_TEST
 
+static const char *output_of(const char *command) {
+    TestRun run = test_run("%s", command);
+    ck_assert_msg(run.status == 0 && !*run.err, "%s: %.1000s%.1000s", command, run.out, run.err);
+    return run.out;
+}
+
+// The recording has a keyframe, answers and hashes, and the test's error has a line.
+START_TEST(lua_tests_and_recordings_run_alike) {
+    output_of("tandem new . && rm tests/player.lua");
+    test_write("keys", "{\"tick\": 1, \"action\": \"move_x\", \"value\": 0.5}\n");
+    output_of("tandem-player . --headless --ticks 2 --save-dir .saves --save .start && "
+              "tandem-player . --headless --ticks 70 --save-dir .saves --load .start --input keys "
+              "--record recorded");
+    const char *recording = test_read("recorded");
+    assert_contains(recording, "\"keyframe\"");
+    const char *lua = "return {\na = function(t) t.start {replay = 'tests\\\\r.JSONL'}\n"
+                      "t.equal(game.tick(), 0)\nend}\n";
+    for (size_t i = 0; i <= TD_COUNT(encodings); i++) {
+        bool is_encoding = i < TD_COUNT(encodings);
+        write_varied("tests/r.JSONL", recording,
+                     is_encoding ? encodings[i] : with_commas_and_comments);
+        write_varied("tests/a.lua", lua, is_encoding ? encodings[i] : unchanged);
+        const char *log = test_run("tandem test . 2>&1").out;
+        assert_contains(log, "ok   tests/r.JSONL: replay");
+        assert_contains(log, "tests/a.lua:3: expected 0, found 72");
+    }
+    test_write("tests/B.LUA", "return {b = function(t) t.check(true) end}");
+    assert_contains(test_run("tandem test . --filter B 2>&1").out, "is spelt \"tests/B.LUA\"");
+}
+END_TEST
+
+START_TEST(slips_in_a_log_a_recording_and_a_project_are_named) {
+    output_of("tandem new .");
+    output_of("tandem-player . --headless --ticks 1 --save-dir .saves --record recorded");
+    const char *const cases[][3] = {
+        {"echo '{\"tick\": \"1\", \"action\": \"move_x\"}' > log", "log:1: ", "\"1\""},
+        {"echo '{\"tick\": 1, \"action\": \"move_x\", \"value\": \"0.5\"}' > log",
+         "log:1: ", "\"0.5\""},
+        {"printf '[\\n{\"tick\": 1}\\n]' > log", "log:1: ", "one whole object on each line"},
+        {"sed 's/\"seed\":0/\"seed\":\"0\"/' recorded > log", "log:1: ", "number for \"seed\""},
+        {"echo '{\"extensions\": {\"script\": {\"memory_mb\": \"64\"}}}' > project.json",
+         "project.json:1: ", "\"64\""},
+    };
+    for (size_t i = 0; i < TD_COUNT(cases); i++) {
+        TestRun run =
+            test_run("%s && tandem-player . --headless --ticks 1 --input log", cases[i][0]);
+        ck_assert_int_eq(run.status, 1);
+        assert_contains(run.err, cases[i][1]);
+        assert_contains(run.err, cases[i][2]);
+    }
+}
+END_TEST
+
+// A new start in the working folder. The image is red 90 only if it was found.
+static void assert_painted_square(const char *path) {
+    Library library = {0};
+    const TdModel *model = load_here(&library, path);
+    ck_assert_str_eq(library.log, "");
+    ck_assert_uint_eq(model->triangles, 2);
+    assert_vector(model->bounds.low, -1.5, 0, 0);
+    assert_vector(model->bounds.high, 1, 2.25, 0);
+    ck_assert_int_ge(td_model_find_material(model, "wood"), 0);
+    const TdMaterial *wood =
+        &td_model_materials(model, library.assets)[td_model_find_material(model, "wood")];
+    ck_assert(wood->color[3] == 0.5F && wood->maps[TD_MAP_COLOR].image->pixels[0] == 90);
+    library_close(&library);
+}
+
+START_TEST(an_obj_file_and_its_materials_load_alike) {
+    const char *obj = "v -1.5 0 0\nv 1 0 0\nv 1 2.25 0\nv -1.5 2.25 0\nvt 0 0\n# a remark\n"
+                      "mtllib paint\\m.MTL\nusemtl wood\nf 1/1 2/1 3/1 4/1\n";
+    const char *mtl = "newmtl wood\n# a remark\nd 0.5\nmap_Kd art\\wood.PNG\n";
+    test_write("paint/m.MTL", "");
+    test_write("art/wood.PNG", "");
+    write_png("art/wood.PNG", 90);
+    for (size_t i = 0; i <= TD_COUNT(encodings); i++) {
+        Variant *variant = i < TD_COUNT(encodings) ? encodings[i] : unchanged;
+        write_varied("m.OBJ", obj, variant);
+        write_varied("paint/m.MTL", mtl, variant);
+        assert_painted_square("m.OBJ");
+    }
+}
+END_TEST
+
+START_TEST(a_text_fbx_file_loads_alike) {
+    const char *text = test_read(TEST_SOURCE_DIR "/tests/integration/import/rig.fbx");
+    for (size_t i = 0; i < TD_COUNT(encodings); i++) {
+        write_varied("rig.FBX", text, encodings[i]);
+        Library library = {0};
+        Posed rest = pose_model(load_here(&library, "rig.FBX"), NULL, 0);
+        assert_corner(rest, 1, 4, -2);
+        assert_corner(rest, 11, 0, 0);
+        library_close(&library);
+    }
+}
+END_TEST
+
 TEST_MAIN(encodings_and_habits_give_the_same_game, so_do_they_in_a_project_file_and_an_input_log,
-          an_extension_may_be_in_upper_case, a_number_in_quotes_is_read_or_named)
+          an_extension_may_be_in_upper_case, a_number_in_quotes_is_read_or_named,
+          lua_tests_and_recordings_run_alike, slips_in_a_log_a_recording_and_a_project_are_named,
+          an_obj_file_and_its_materials_load_alike, a_text_fbx_file_loads_alike)

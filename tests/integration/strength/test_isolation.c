@@ -1,5 +1,6 @@
 // Instances, and whole games, that share a process and must not notice.
 #include "resources/model.h"
+#include "tests/integration/render/scenes.h"
 #include "tests/stress/exercise.h"
 #include "tests/stress/samples.h"
 #include "tests/support/script.h"
@@ -135,7 +136,30 @@ START_TEST(a_user_of_any_name_keeps_saves_and_a_profile) {
 }
 END_TEST
 
+// What Play and Stop do, as far as the GPU can tell.
+START_TEST(a_hundred_games_drawn_in_turn_leave_nothing_on_the_gpu) {
+    TestSample zoo;
+    ck_assert(test_sample_open(TEST_ZOO, NULL, &zoo));
+    TestCanvas canvas = test_canvas_open(32, 32, NULL);
+    TdGpu *gpu = td_renderer_gpu(canvas.renderer);
+    TdGpuStatistics early = {0};
+    for (int round = 0; round < 100; round++) {
+        TdGameInstance *instance = start(zoo.resource);
+        test_step(instance, 1);
+        scene_show(&canvas, (TdGameView){instance});
+        td_instance_destroy(instance);
+        if (round == 20)
+            early = gpu->backend->statistics(gpu);
+    }
+    ck_assert_uint_le(gpu->backend->statistics(gpu).objects, early.objects);
+    ck_assert_uint_le(gpu->backend->statistics(gpu).bytes, early.bytes);
+    test_canvas_close(&canvas);
+    test_sample_close(&zoo);
+}
+END_TEST
+
 TEST_MAIN(shapes_materials_tiles_and_tables_change_in_one_instance_alone,
           games_in_one_process_match_their_solo_runs_in_any_order,
           table_order_ties_and_random_numbers_are_alike_in_another_process,
-          a_user_of_any_name_keeps_saves_and_a_profile)
+          a_user_of_any_name_keeps_saves_and_a_profile,
+          a_hundred_games_drawn_in_turn_leave_nothing_on_the_gpu)

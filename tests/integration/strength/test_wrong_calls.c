@@ -3,8 +3,6 @@
 #include "tests/stress/blanks.h"
 #include "tests/stress/exercise.h"
 
-#include <stdlib.h>
-
 static const char *const numbers[] = {
     "0",
     "-1",
@@ -147,11 +145,8 @@ START_TEST(every_argument_of_every_function) {
     test_zoo_open(&zoo, "physics.dimensions=3");
     test_zoo_find_arguments(&zoo);
     // Wrong values get deep into a function only among right ones.
-    ck_assert_msg((size_t)zoo.uncalled.count * 8 < zoo.functions,
-                  "tests/stress/blanks.c needs hints for these: %.3000s",
+    ck_assert_msg(!zoo.uncalled.count, "tests/stress/blanks.c needs hints for these: %.3000s",
                   test_json_text(&zoo.uncalled));
-    if (getenv("TANDEM_TRACE"))
-        td_log(NULL, TD_LOG_OUTPUT, "never called rightly: %s", test_json_text(&zoo.uncalled));
     try_every_blank(&zoo);
     test_zoo_close(&zoo);
 }

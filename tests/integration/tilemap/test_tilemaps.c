@@ -321,10 +321,30 @@ START_TEST(an_old_save_gets_the_walls_of_a_changed_map) {
 }
 END_TEST
 
+// A spot at (3, 6) from the tile's top left has another place under each of the eight flips.
+START_TEST(each_of_the_eight_flips_moves_a_tiles_shape) {
+    const int spots[][2] = {{3, 6}, {6, 3}, {3, 10}, {6, 13}, {13, 6}, {10, 3}, {13, 10}, {10, 13}};
+    for (uint32_t flips = 0; flips < TD_COUNT(spots); flips++) {
+        TestGame game = start_map(
+            test_format("<tileset firstgid='17' tilewidth='16' tileheight='16'>"
+                        "<image source='tiles.png' width='64' height='64'/><tile id='0'>"
+                        "<objectgroup><object x='2' y='5' width='2' height='2'/></objectgroup>"
+                        "</tile></tileset>" LAYER("%u,0,0,0, 0,0,0,0, 0,0,0,0"),
+                        flips << 29 | 17),
+            "");
+        for (uint32_t i = 0; i < TD_COUNT(spots); i++)
+            assert_eval(game.instance,
+                        test_format(SOLID "return solid(%d, -%d)", spots[i][0], spots[i][1]),
+                        i == flips ? "true" : "false");
+        test_game_close(&game);
+    }
+}
+END_TEST
+
 TEST_MAIN(objects_become_entities, a_wrong_property_names_its_line,
           a_map_that_holds_itself_is_refused, scripts_read_and_change_tiles,
           cells_are_found_in_every_orientation, flipped_tiles_collide_where_they_are_drawn,
           a_floor_has_no_seams, other_tiles_keep_their_contacts,
           a_character_slides_along_a_ragged_wall, changes_stay_in_their_instance,
           a_kept_room_returns_through_a_save, animation_stops_under_a_menu,
-          an_old_save_gets_the_walls_of_a_changed_map)
+          an_old_save_gets_the_walls_of_a_changed_map, each_of_the_eight_flips_moves_a_tiles_shape)
