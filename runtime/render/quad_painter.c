@@ -4,6 +4,8 @@ enum {
     QUADS_IN_A_JOB = 4096,
     RUNS_FETCHED_AHEAD = 8,
     INDICES_IN_A_QUAD = 6,
+    QUADS_IN_AN_INSTANCE = 1024,
+    QUADS_IN_A_DRAW = 1 << 20, // every device can bind their bytes as one range of storage
     // A mask is made of quads that would cover the area this many times over, which scattered at
     // random leave 1 pixel in 400 bare. It pays only if they are a small part of many quads.
     MASK_LAYERS = 6,
@@ -18,6 +20,23 @@ typedef struct TdQuadCopy {
     uint16_t x, y, shift; // as in their TdPlace
 } TdQuadCopy;
 
+// As quad.vert reads them.
+typedef struct BatchUniforms {
+    float uv_from_place[2], half_texel;
+    uint32_t first_part, quads_in_instance, quad_count, unused[2];
+} BatchUniforms;
+
+const TdGpuBuffer *td_quad_indices(TdQuadPainter *painter, TdError *error) {
+    if (painter->indices)
+        return painter->indices;
+    static const int corners[INDICES_IN_A_QUAD] = {0, 1, 2, 2, 1, 3};
+    uint16_t indices[QUADS_IN_AN_INSTANCE * INDICES_IN_A_QUAD];
+    for (size_t i = 0; i < TD_COUNT(indices); i++)
+        indices[i] = (uint16_t)(i / INDICES_IN_A_QUAD * 4 + corners[i % INDICES_IN_A_QUAD]);
+    return painter->indices =
+               painter->gpu->backend->create_buffer(painter->gpu, indices, sizeof indices, error);
+}
+
 static TdImage *make_chequers(uint32_t side, const uint8_t colors[2][4], TdError *error) {
     TdImage *image = td_image_create(side, side, error);
     for (uint32_t i = 0; image && i < side * side; i++)
@@ -26,17 +45,13 @@ static TdImage *make_chequers(uint32_t side, const uint8_t colors[2][4], TdError
 }
 
 static bool prepare(TdQuadPainter *painter, TdError *error) {
-    static const uint16_t corners[INDICES_IN_A_QUAD] = {0, 1, 2, 2, 1, 3};
     static const uint8_t white[2][4] = {{255, 255, 255, 255}};
     static const uint8_t magenta_and_black[2][4] = {{255, 0, 255, 255}, {0, 0, 0, 255}};
     if (!painter->white)
         painter->white = make_chequers(1, white, error);
     if (!painter->fallback)
         painter->fallback = make_chequers(TD_FALLBACK_SIDE, magenta_and_black, error);
-    if (!painter->indices)
-        painter->indices =
-            painter->gpu->backend->create_buffer(painter->gpu, corners, sizeof corners, error);
-    return painter->white && painter->fallback && painter->indices;
+    return painter->white && painter->fallback && td_quad_indices(painter, error);
 }
 
 bool td_stream_bytes(TdGpu *gpu, const void *bytes, size_t size, TdGpuRange *range,
@@ -54,30 +69,44 @@ typedef struct Painting {
     TdQuadPass pass;
     TdGpuDraw draw;     // gathers quads until their page or sampling changes
     TdShading shading;  // of that
+    uint32_t gathered;  // its quads
+    uint32_t offset;    // of those in the stream's buffer
     TdQuad *next;       // in the stream
     uint32_t fractions; // in a texel of its page
     uint32_t quads_in_job;
 } Painting;
 
-static bool finish_draw(Painting *painting, TdError *error) {
+// Adds a draw for the next `count` of the gathered quads.
+static bool add_draw(Painting *painting, uint32_t count, TdError *error) {
     TdQuadPainter *painter = painting->painter;
     TdGpuDraw *draw = &painting->draw;
-    if (!draw->instances)
-        return true;
     const TdGpuTexture *page = draw->textures[0].texture;
     float fractions = (float)painting->fractions;
-    float measures[4] = {1 / (fractions * (float)page->width),
-                         1 / (fractions * (float)page->height), fractions / 2};
-    draw->vertices[0].size = draw->instances * (uint32_t)sizeof(TdQuad);
+    uint32_t skipped = painting->offset % TD_GPU_ALIGNMENT, size = count * (uint32_t)sizeof(TdQuad);
+    draw->storage[0].offset = painting->offset - skipped;
+    draw->storage[0].size = skipped + size;
+    draw->instances = (count + QUADS_IN_AN_INSTANCE - 1) / QUADS_IN_AN_INSTANCE;
+    BatchUniforms uniforms = {
+        {1 / (fractions * (float)page->width), 1 / (fractions * (float)page->height)},
+        fractions / 2,
+        skipped / (uint32_t)sizeof(uint32_t[4]),
+        (count + draw->instances - 1) / draw->instances,
+        count};
+    draw->count = uniforms.quads_in_instance * INDICES_IN_A_QUAD;
+    draw->indices = (TdGpuRange){painter->indices, 0, draw->count * (uint32_t)sizeof(uint16_t)};
     draw->pipeline = td_quad_pipeline(&painter->pipelines, painter->gpu, painting->pass,
                                       painting->shading, error);
-    if (!draw->pipeline ||
-        !td_stream_bytes(painter->gpu, measures, sizeof measures, &draw->uniforms[1], error))
-        return false;
-    if (!TD_APPEND(&painter->draws, NULL, *draw))
-        return td_fail_memory(error);
-    draw->vertices[0].offset += draw->vertices[0].size;
-    draw->instances = 0;
+    painting->offset += size;
+    painting->gathered -= count;
+    return draw->pipeline &&
+           td_stream_bytes(painter->gpu, &uniforms, sizeof uniforms, &draw->uniforms[1], error) &&
+           (TD_APPEND(&painter->draws, NULL, *draw) || td_fail_memory(error));
+}
+
+static bool finish_draw(Painting *painting, TdError *error) {
+    for (uint32_t count; (count = painting->gathered);)
+        if (!add_draw(painting, count < QUADS_IN_A_DRAW ? count : QUADS_IN_A_DRAW, error))
+            return false;
     painting->shading = TD_SHADING_PLAIN;
     return true;
 }
@@ -112,7 +141,7 @@ static bool add_run(Painting *painting, const TdListedRun *run, TdError *error) 
     draw->textures[0].texture = place.texture;
     draw->textures[0].sampling = sampling;
     painting->fractions = place.fractions;
-    draw->instances += run->count;
+    painting->gathered += run->count;
     TdShading shading = flags & TD_PAINT_PART     ? TD_SHADING_CONFINED
                         : flags & TD_PAINT_TINTED ? TD_SHADING_TINTED
                                                   : TD_SHADING_PLAIN;
@@ -230,11 +259,10 @@ static bool start_painting(Painting *painting, TdQuadPainter *painter, const TdD
     const TdPaint *paints = list->paints.items + shot->first_paint;
     if (!prepare(painter, error) || !place_paints(painter, paints, shot->paint_count, error))
         return false;
-    *painting = (Painting){painter, paints,
-                           .draw = {.indices = {painter->indices, 0, INDICES_IN_A_QUAD * 2},
-                                    .count = INDICES_IN_A_QUAD}};
+    *painting = (Painting){painter, paints};
     painting->next = painter->gpu->backend->stream(painter->gpu, quad_count * sizeof(TdQuad),
-                                                   &painting->draw.vertices[0], error);
+                                                   &painting->draw.storage[0], error);
+    painting->offset = painting->draw.storage[0].offset;
     return painting->next != NULL;
 }
 

@@ -1,4 +1,4 @@
-// Turns the quads of a shot into instanced draws. Private to the renderer, and on its thread.
+// Turns the quads of a shot into draws. Private to the renderer, and on its thread.
 //
 // Where quads lie many deep, the topmost are first drawn into a depth mask wherever they are
 // opaque, and the GPU then skips the pixels of the rest that would be hidden. No pixel changes.
@@ -40,6 +40,9 @@ typedef struct TdQuadPart {
 // Leaves their draws in the painter's, and queues nothing.
 bool td_quad_painter_draws(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
                            const TdQuadPart *part, TdError *error);
+
+// Indices of 16 bits for 1,024 quads of four vertices each.
+const TdGpuBuffer *td_quad_indices(TdQuadPainter *painter, TdError *error);
 
 // Copies data that this frame's draws read.
 bool td_stream_bytes(TdGpu *gpu, const void *bytes, size_t size, TdGpuRange *range, TdError *error);

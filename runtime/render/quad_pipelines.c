@@ -1,7 +1,5 @@
 #include "runtime/render/quad_pipelines.h"
 
-#include "runtime/render/quads.h"
-
 #include "quad_confined.frag.shader.h"
 #include "quad_confined.vert.shader.h"
 #include "quad_mask.frag.shader.h"
@@ -28,12 +26,6 @@ const TdGpuPipeline *td_quad_pipeline(TdQuadPipelines *pipelines, TdGpu *gpu, Td
     TdGpuPipelineDef def = {
         shaders[shading][0],
         shaders[shading][1],
-        .buffers = {{sizeof(TdQuad), .per_instance = true}},
-        .attributes = {{TD_GPU_FLOAT3, 0, offsetof(TdQuad, center)},
-                       {TD_GPU_UNORM8X4, 0, offsetof(TdQuad, color)},
-                       {TD_GPU_FLOAT3, 0, offsetof(TdQuad, right)},
-                       {TD_GPU_FLOAT3, 0, offsetof(TdQuad, up)},
-                       {TD_GPU_UNORM16X4, 0, offsetof(TdQuad, texels)}},
         .color = pass.color,
         .blend = TD_GPU_BLEND_PREMULTIPLIED,
         .depth = pass.color ? tests[pass.depth] : TD_GPU_DEPTH_WRITE,

@@ -149,25 +149,15 @@ bool td_paint_meshes(TdSceneryPainting *painting, const TdMeshBatch *batch) {
     return paint_subject(painting, &draw, &subject, &uniforms);
 }
 
-static bool prepare_impostors(TdSceneryPainter *painter, TdError *error) {
-    if (painter->impostor_indices)
-        return true;
-    static const int corners[6] = {0, 1, 2, 2, 1, 3};
-    uint16_t indices[INDICES_IN_A_CHUNK];
-    for (int i = 0; i < INDICES_IN_A_CHUNK; i++)
-        indices[i] = (uint16_t)(i / 6 * 4 + corners[i % 6]);
-    painter->impostor_indices =
-        painter->gpu->backend->create_buffer(painter->gpu, indices, sizeof indices, error);
-    return painter->impostor_indices != NULL;
-}
-
 static bool paint_impostors(TdSceneryPainting *painting, const TdCrowdBatch *batch,
                             TdGpuDraw *draw) {
     const TdScenery *scenery = painting->scenery;
     const TdCrowdInstance *instance = &scenery->crowds.items[batch->crowd];
     TdGpu *gpu = painting->painter->gpu;
     const TdStored *atlases = stored(painting, instance->figure, TD_STORED_IMPOSTORS);
-    if (!atlases || !prepare_impostors(painting->painter, painting->error))
+    const TdGpuBuffer *indices =
+        atlases ? td_quad_indices(painting->painter->quads, painting->error) : NULL;
+    if (!indices)
         return false;
     uint32_t *chunks = gpu->backend->stream(gpu, batch->count * sizeof *chunks, &draw->vertices[0],
                                             painting->error);
@@ -178,7 +168,7 @@ static bool paint_impostors(TdSceneryPainting *painting, const TdCrowdBatch *bat
     draw->textures[0].texture = atlases->textures[0];
     draw->textures[1].texture = atlases->textures[1];
     draw->storage[0] = atlases->data;
-    draw->indices = (TdGpuRange){painting->painter->impostor_indices, 0, INDICES_IN_A_CHUNK * 2};
+    draw->indices = (TdGpuRange){indices, 0, INDICES_IN_A_CHUNK * 2};
     draw->count = INDICES_IN_A_CHUNK;
     draw->instances = batch->count;
     painting->statistics->triangles += (uint64_t)draw->count / 3 * draw->instances;

@@ -273,7 +273,6 @@ void td_scenery_painter_free(TdSceneryPainter *painter) {
     td_targets_free(&painter->targets, gpu);
     td_forward_pipelines_free(&painter->pipelines, gpu);
     gpu->backend->destroy_texture(gpu, painter->no_shadows);
-    gpu->backend->destroy_buffer(gpu, painter->impostor_indices);
     td_image_release(painter->white);
     td_image_release(painter->noise);
     TD_FREE_ARRAY(&painter->draws, NULL);

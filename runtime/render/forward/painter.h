@@ -21,7 +21,6 @@ typedef struct TdSceneryPainter {
     TdMap pipelines;
     TdImage *white, *noise;
     const TdGpuTexture *no_shadows;
-    const TdGpuBuffer *impostor_indices;
     TD_ARRAY_OF(TdGpuDraw) draws; // of the last shot
 } TdSceneryPainter;
 
