@@ -105,35 +105,6 @@ static bool gather_cameras(const TdGameView *view, TdDraw *draw, TdRect whole, T
     return view->recording->cameras.count || td_draw_add_camera(draw, &plain, error);
 }
 
-static bool record_black(TdDrawList *list, TdRect area, TdError *error) {
-    return td_draw_list_begin(list, &(TdShot){area, .background.a = 1}, error) &&
-           td_draw_list_end(list, error);
-}
-
-static bool record_camera(const TdGameView *view, TdDraw *draw, TdRect whole, bool first,
-                          TdError *error) {
-    draw->area = area_of(draw->camera->viewport, whole);
-    draw->frustum =
-        td_camera_frustum(draw->camera, (float)draw->area.width / (float)draw->area.height);
-    draw->pixel_size = 2 * draw->frustum.half_height / (float)draw->area.height;
-    // Nothing of an earlier frame may show, beside the first camera or through it.
-    bool covers = draw->area.width == whole.width && draw->area.height == whole.height;
-    if (first && !covers && !record_black(draw->list, whole, error))
-        return false;
-    TdShot shot = {draw->area, draw->frustum, draw->camera->background, first && covers};
-    if (!td_draw_list_begin(draw->list, &shot, error))
-        return false;
-    const TdGameContext *context;
-    for (size_t i = 0; (context = td_instance_context_at(view->instance, i)); i++)
-        if (context->decl->lights && !context->decl->lights(context, draw, error))
-            return false;
-    for (size_t i = 0; (context = td_instance_context_at(view->instance, i)); i++)
-        if (context->decl->draw && !context->decl->draw(context, draw, error))
-            return false;
-    return (!view->draw_more || view->draw_more(view->user, draw, error)) &&
-           td_draw_list_end(draw->list, error);
-}
-
 // Whether the opaque ones among some cameras hide all of an area. What the first leaves of it is
 // at most four strips, for the others to hide.
 static bool hide(const TdCamera *cameras, size_t count, TdRect area, TdRect whole) {
@@ -158,21 +129,55 @@ static bool hide(const TdCamera *cameras, size_t count, TdRect area, TdRect whol
     return false;
 }
 
+static bool hide_with_few(const TdCamera *cameras, size_t count, TdRect area, TdRect whole) {
+    return hide(cameras, count < MOST_HIDERS ? count : MOST_HIDERS, area, whole);
+}
+
+static bool record_black(TdDrawList *list, TdRect area, TdError *error) {
+    return td_draw_list_begin(list, &(TdShot){area, .background.a = 1}, error) &&
+           td_draw_list_end(list, error);
+}
+
+static bool record_camera(const TdGameView *view, TdDraw *draw, TdRect whole, bool first,
+                          TdError *error) {
+    draw->area = area_of(draw->camera->viewport, whole);
+    draw->frustum =
+        td_camera_frustum(draw->camera, (float)draw->area.width / (float)draw->area.height);
+    draw->pixel_size = 2 * draw->frustum.half_height / (float)draw->area.height;
+    // Nothing of an earlier frame may show, beside the first camera or through it.
+    bool covers = draw->area.width == whole.width && draw->area.height == whole.height;
+    const TdViewRecording *recording = view->recording;
+    if (first && !covers &&
+        !hide_with_few(recording->cameras.items, recording->cameras.count, whole, whole) &&
+        !record_black(draw->list, whole, error))
+        return false;
+    TdShot shot = {draw->area, draw->frustum, draw->camera->background, first && covers};
+    if (!td_draw_list_begin(draw->list, &shot, error))
+        return false;
+    const TdGameContext *context;
+    for (size_t i = 0; (context = td_instance_context_at(view->instance, i)); i++)
+        if (context->decl->lights && !context->decl->lights(context, draw, error))
+            return false;
+    for (size_t i = 0; (context = td_instance_context_at(view->instance, i)); i++)
+        if (context->decl->draw && !context->decl->draw(context, draw, error))
+            return false;
+    return (!view->draw_more || view->draw_more(view->user, draw, error)) &&
+           td_draw_list_end(draw->list, error);
+}
+
 static void drop_unseen_cameras(TdViewRecording *recording, TdRect whole) {
     TdCamera *cameras = recording->cameras.items;
     uint32_t count = recording->cameras.count, kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t later = count - i - 1 < MOST_HIDERS ? count - i - 1 : MOST_HIDERS;
-        if (!hide(cameras + i + 1, later, area_of(cameras[i].viewport, whole), whole))
+    for (uint32_t i = 0; i < count; i++)
+        if (!hide_with_few(cameras + i + 1, count - i - 1, area_of(cameras[i].viewport, whole), whole))
             cameras[kept++] = cameras[i];
-    }
     recording->cameras.count = kept;
 }
 
 // Puts the camera's bottom left corner on the grid of the target's pixels.
 static void snap_to_pixels(TdCamera *camera, TdRect whole) {
     TdRect area = area_of(camera->viewport, whole);
-    if (!camera->pixel_perfect || camera->projection != TD_ORTHOGRAPHIC || area.height <= 0)
+    if (!camera->pixel_perfect || camera->projection != TD_ORTHOGRAPHIC)
         return;
     float pixel = camera->height / (float)area.height;
     TdVec2 half = {(float)area.width / 2, (float)area.height / 2};

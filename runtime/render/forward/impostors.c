@@ -11,6 +11,7 @@
 enum {
     CELL = TD_IMPOSTOR_CELL,
     SIDE = 2 * CELL, // samples
+    BLUR = 2,        // the samples by which filtering spreads an edge
     CELLS_IN_A_FRAME = TD_IMPOSTOR_HEIGHTS * TD_IMPOSTOR_DIRECTIONS,
 };
 
@@ -146,8 +147,8 @@ static void draw_triangle(const Sitting *sitting, Easel *easel, const TdFigurePa
     }
 }
 
-// Averages four samples. False if nothing covers any.
-static bool keep_texel(const Sitting *sitting, const Easel *easel, size_t x, size_t y, size_t at) {
+// Averages four samples.
+static void keep_texel(const Sitting *sitting, const Easel *easel, size_t x, size_t y, size_t at) {
     float sums[8] = {0};
     for (size_t i = 0; i < 4; i++) {
         const Sample *sample = &easel->samples[2 * y + i / 2][2 * x + i % 2];
@@ -170,21 +171,62 @@ static bool keep_texel(const Sitting *sitting, const Easel *easel, size_t x, siz
             k < 3 ? sitting->tables.bytes[(int)(sums[k] * 8191)] : (uint8_t)lroundf(sums[k] * 255);
         sitting->impostors->details->pixels[at * 4 + k] = (uint8_t)lroundf(sums[4 + k] * 255);
     }
-    return sums[3] > 0;
+}
+
+// The straight line that leaves the most outside, given how many samples are empty at the start of
+// each row. Gives how far in it is at the top (X) and the bottom (Y).
+static TdVec2 fit_side(const int empty[SIDE], int top, int bottom) {
+    float room[SIDE + 1];
+    for (int y = top; y <= bottom; y++) {
+        int least = SIDE;
+        for (int row = y - BLUR - 1; row <= y + BLUR; row++)
+            least = row >= 0 && row < SIDE && empty[row] < least ? empty[row] : least;
+        room[y] = least > BLUR ? (float)(least - BLUR) : 0;
+    }
+    TdVec2 best = {0};
+    for (int start = 0; (float)start <= room[top]; start++) {
+        float slope = SIDE;
+        for (int y = top + 1; y <= bottom; y++) {
+            float most = (room[y] - (float)start) / (float)(y - top);
+            slope = most < slope ? most : slope;
+        }
+        float end = (float)start + slope * (float)(bottom - top);
+        if (end >= 0 && (float)start + end > best.x + best.y)
+            best = (TdVec2){(float)start, end};
+    }
+    return (TdVec2){best.x / SIDE, best.y / SIDE};
+}
+
+static void outline(const Easel *easel, TdVec2 corners[4]) {
+    int left[SIDE], right[SIDE], top = SIDE, bottom = 0;
+    for (int y = 0; y < SIDE; y++) {
+        const Sample *row = easel->samples[y];
+        for (left[y] = 0; left[y] < SIDE && row[left[y]].nearness == NOTHING;)
+            left[y]++;
+        for (right[y] = 0; right[y] < SIDE && row[SIDE - 1 - right[y]].nearness == NOTHING;)
+            right[y]++;
+        if (left[y] < SIDE) {
+            top = top < SIDE ? top : y > BLUR ? y - BLUR : 0;
+            bottom = y + BLUR < SIDE ? y + BLUR + 1 : SIDE;
+        }
+    }
+    memset(corners, 0, sizeof(TdVec2[4]));
+    if (top >= bottom)
+        return;
+    TdVec2 from_left = fit_side(left, top, bottom), from_right = fit_side(right, top, bottom);
+    corners[0] = (TdVec2){from_left.x, (float)top / SIDE};
+    corners[1] = (TdVec2){1 - from_right.x, (float)top / SIDE};
+    corners[2] = (TdVec2){from_left.y, (float)bottom / SIDE};
+    corners[3] = (TdVec2){1 - from_right.y, (float)bottom / SIDE};
 }
 
 static void keep_cell(const Sitting *sitting, const Easel *easel, size_t cell) {
     size_t width = sitting->impostors->colors->width;
     size_t corner = (cell / TD_IMPOSTOR_ACROSS * width + cell % TD_IMPOSTOR_ACROSS) * CELL;
-    TdMeshBounds box = {{CELL / 2.0f, CELL / 2.0f}, {CELL / 2.0f, CELL / 2.0f}};
     for (size_t y = 0; y < CELL; y++)
         for (size_t x = 0; x < CELL; x++)
-            if (keep_texel(sitting, easel, x, y, corner + y * width + x))
-                box = td_mesh_bounds_joined(box, (TdMeshBounds){{(float)x - 1, (float)y - 1},
-                                                                {(float)x + 2, (float)y + 2}});
-    const float edges[4] = {box.low.x, box.low.y, box.high.x, box.high.y};
-    for (int i = 0; i < 4; i++)
-        sitting->impostors->filled[cell][i] = td_clamp_unit(edges[i] / CELL);
+            keep_texel(sitting, easel, x, y, corner + y * width + x);
+    outline(easel, sitting->impostors->outlines[cell]);
 }
 
 static void aim(const Sitting *sitting, Easel *easel, uint32_t height, uint32_t direction) {
@@ -251,8 +293,8 @@ bool td_impostors_draw(TdImpostors *impostors, const TdFigure *figure, TdJobs *j
              frames = (figure->frame_count + stride - 1) / stride;
     uint32_t cells = frames * CELLS_IN_A_FRAME;
     *impostors = (TdImpostors){blank_atlas(cells, error), blank_atlas(cells, error), cells,
-                               td_alloc(NULL, cells * sizeof *impostors->filled)};
-    if (!impostors->colors || !impostors->details || !impostors->filled)
+                               td_alloc(NULL, cells * sizeof *impostors->outlines)};
+    if (!impostors->colors || !impostors->details || !impostors->outlines)
         return td_fail_memory(error);
     Sitting sitting = {impostors, figure, td_impostor_size(figure), sizeof(Easel)};
     for (uint32_t i = 0; i < figure->part_count; i++)
@@ -265,5 +307,5 @@ bool td_impostors_draw(TdImpostors *impostors, const TdFigure *figure, TdJobs *j
 void td_impostors_free(TdImpostors *impostors) {
     td_image_release(impostors->colors);
     td_image_release(impostors->details);
-    td_free(NULL, impostors->filled, impostors->cell_count * sizeof *impostors->filled);
+    td_free(NULL, impostors->outlines, impostors->cell_count * sizeof *impostors->outlines);
 }

@@ -24,7 +24,9 @@ typedef struct TdImpostors {
     TdImage *colors;
     TdImage *details; // the normal's X and Y, and the share of each tint
     uint32_t cell_count;
-    float (*filled)[4]; // of each cell: left, top, right and bottom, from 0 to 1
+    // A trapezium round what each cell shows, from 0 to 1: its top corners and then its bottom
+    // ones, the left first. A crowd lies many deep, so empty pixels are much of its cost.
+    TdVec2 (*outlines)[4];
 } TdImpostors;
 
 TdImpostorSize td_impostor_size(const TdFigure *figure);

@@ -8,7 +8,7 @@ enum {
 // The textures of one shot.
 typedef struct Canvas {
     const TdGpuTexture *shadows; // NULL when nothing casts one
-    const TdGpuTexture *color, *depth, *resolved;
+    const TdGpuTexture *color, *depth;
 } Canvas;
 
 static bool prepare(TdSceneryPainter *painter, TdError *error) {
@@ -32,20 +32,16 @@ static bool find_canvas(TdSceneryPainter *painter, const TdShot *shot, Canvas *c
     TdTargets *targets = &painter->targets;
     uint32_t side = scenery->quality.shadow_size;
     TdGpuTexture map = {TD_GPU_DEPTH32F, side * scenery->sight.cascade_count, side, .samples = 1};
-    TdGpuTexture resolved = {TD_SCENERY_FORMAT, (uint32_t)shot->area.width,
-                             (uint32_t)shot->area.height, .samples = 1};
-    TdGpuTexture color = resolved;
-    color.samples = scenery->quality.samples;
+    TdGpuTexture color = {TD_SCENERY_FORMAT, (uint32_t)shot->area.width,
+                          (uint32_t)shot->area.height, .samples = scenery->quality.samples};
     TdGpuTexture depth = color;
     depth.format = TD_GPU_DEPTH32F;
     depth.is_reversed = true;
     *canvas = (Canvas){NULL, td_targets_find(targets, painter->gpu, color, error),
-                       td_targets_find(targets, painter->gpu, depth, error),
-                       td_targets_find(targets, painter->gpu, resolved, error)};
+                       td_targets_find(targets, painter->gpu, depth, error)};
     if (scenery->sight.has_casters)
         canvas->shadows = td_targets_find(targets, painter->gpu, map, error);
-    return canvas->color && canvas->depth && canvas->resolved &&
-           (canvas->shadows || !scenery->sight.has_casters);
+    return canvas->color && canvas->depth && (canvas->shadows || !scenery->sight.has_casters);
 }
 
 typedef struct InstanceCopy {
@@ -112,16 +108,17 @@ static bool stream_frame(TdSceneryPainting *painting, const Canvas *canvas) {
     return td_stream_bytes(gpu, &frame, sizeof frame, &base->uniforms[0], painting->error);
 }
 
+// Crowds come first, as they hide most of what they stand on.
 static bool paint_solids(TdSceneryPainting *painting, uint32_t vantage) {
     const TdScenery *scenery = painting->scenery;
-    for (uint32_t i = 0; i < scenery->batches.count; i++) {
-        const TdMeshBatch *batch = &scenery->batches.items[i];
-        if (batch->vantage == vantage && !batch->order && !td_paint_meshes(painting, batch))
-            return false;
-    }
     for (uint32_t i = 0; i < scenery->crowd_batches.count; i++) {
         const TdCrowdBatch *batch = &scenery->crowd_batches.items[i];
         if (batch->vantage == vantage && !td_paint_crowd(painting, batch))
+            return false;
+    }
+    for (uint32_t i = 0; i < scenery->batches.count; i++) {
+        const TdMeshBatch *batch = &scenery->batches.items[i];
+        if (batch->vantage == vantage && !batch->order && !td_paint_meshes(painting, batch))
             return false;
     }
     return true;
@@ -190,44 +187,52 @@ static bool paint_blends(TdSceneryPainting *painting, const TdDrawList *list, co
            paint_quads(painting, list, shot, &run, UINT64_MAX, true);
 }
 
+// Clears only the part of a cascade that is looked up.
+static bool queue_cascade(TdSceneryPainting *painting, uint32_t vantage, TdGpuPass pass) {
+    TdGpu *gpu = painting->painter->gpu;
+    uint32_t side = painting->scenery->quality.shadow_size;
+    pass.area = (TdRect){(int32_t)((vantage - 1) * side), 0, (int32_t)side, (int32_t)side};
+    TdGpuPass clear = {NULL, pass.depth, td_sight_marked(&painting->scenery->sight, vantage, side),
+                       .clear_depth = true};
+    clear.area.x += pass.area.x;
+    return !pass.draw_count || (gpu->backend->pass(gpu, &clear, painting->error) &&
+                                gpu->backend->pass(gpu, &pass, painting->error));
+}
+
 // `ends` has where each vantage's draws end among the painter's. Whatever was uploaded for them is
 // queued by now, so the passes follow each other closely.
 static bool queue_passes(TdSceneryPainting *painting, const Canvas *canvas, TdGpuPass pass,
                          const uint32_t ends[TD_VANTAGES]) {
     TdGpu *gpu = painting->painter->gpu;
     const TdGpuDraw *draws = painting->painter->draws.items;
-    int32_t side = (int32_t)painting->scenery->quality.shadow_size;
     for (uint32_t i = 1; i <= painting->scenery->sight.cascade_count; i++) {
-        TdGpuPass cascade = {NULL,
-                             canvas->shadows,
-                             {(int32_t)(i - 1) * side, 0, side, side},
-                             .clear_depth = true,
-                             .draws = draws + ends[i - 1],
+        TdGpuPass cascade = {NULL, canvas->shadows, .draws = draws + ends[i - 1],
                              ends[i] - ends[i - 1]};
-        if (cascade.draw_count && !gpu->backend->pass(gpu, &cascade, painting->error))
+        if (!queue_cascade(painting, i, cascade))
             return false;
     }
     pass.color = canvas->color;
     pass.depth = canvas->depth;
     pass.area = (TdRect){0};
-    pass.clear_color = pass.clear_depth = true;
+    pass.clear_color = !painting->scenery->environment.shows_sky; // which fills what is left
+    pass.clear_depth = true;
     pass.draws = draws;
     pass.draw_count = ends[0];
-    return gpu->backend->pass(gpu, &pass, painting->error) &&
-           (canvas->color == canvas->resolved ||
-            gpu->backend->resolve(gpu, canvas->color, canvas->resolved, painting->error));
+    return gpu->backend->pass(gpu, &pass, painting->error);
 }
 
 static bool queue_copy(TdSceneryPainting *painting, const Canvas *canvas, TdGpuPass pass,
                        bool opaque) {
     TdSceneryPainter *painter = painting->painter;
-    TdGpuDraw draw = {.textures = {{canvas->resolved, TD_GPU_NEAREST}}, .count = 3};
-    const float least[4] = {0, 0, 0, opaque};
+    TdGpuDraw draw = {.textures = {{canvas->color, TD_GPU_NEAREST}}, .count = 3};
+    const float uniforms[2][4] = {{0, 0, 0, opaque},
+                                  {(float)canvas->color->width, (float)canvas->color->height}};
     TdPipelineKey key = {TD_PROGRAM_COPY,
                          .alpha_mode = pass.clear_color ? TD_ALPHA_OPAQUE : TD_ALPHA_BLEND,
+                         .samples = (uint8_t)canvas->color->samples,
                          .format = (uint8_t)pass.color->format};
     TdGpuPass copy = {pass.color, NULL, pass.area, .draws = &draw, 1};
-    return td_stream_bytes(painter->gpu, least, sizeof least, &draw.uniforms[1], painting->error) &&
+    return td_stream_bytes(painter->gpu, uniforms, sizeof uniforms, &draw.uniforms[1], painting->error) &&
            td_paint_draw(painting, &draw, key) &&
            painter->gpu->backend->pass(painter->gpu, &copy, painting->error);
 }

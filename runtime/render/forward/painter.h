@@ -1,9 +1,9 @@
 // The forward renderer: turns a shot that has scenery into passes. Private to the renderer, and on
 // its thread.
 //
-// The sun's shadow map comes first. One multisampled pass then draws what is opaque, the crowds and
-// the sky, and last the quads and the meshes that blend, in one order. It is resolved and copied
-// into the shot's area.
+// The sun's shadow map comes first. One multisampled pass then draws the crowds, what is opaque and
+// the sky, and last the quads and the meshes that blend, in one order. It is resolved as it is
+// copied into the shot's area.
 #pragma once
 
 #include "runtime/render/forward/pipelines.h"

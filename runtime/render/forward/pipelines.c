@@ -3,6 +3,7 @@
 #include "runtime/render/scenery/scenery.h"
 
 #include "copy.frag.shader.h"
+#include "copy_sampled.frag.shader.h"
 #include "cutout.frag.shader.h"
 #include "impostor.frag.shader.h"
 #include "impostor.vert.shader.h"
@@ -117,6 +118,8 @@ static TdGpuPipelineDef define(TdPipelineKey key) {
     case TD_PROGRAM_COPY:
         def = (TdGpuPipelineDef){def.vertex, TD_GPU_SHADER(copy_frag), .color = key.format,
                                  .blend = def.blend};
+        if (key.samples > 1)
+            def.fragment = (TdGpuShader)TD_GPU_SHADER(copy_sampled_frag);
         break;
     default:
         define_mesh(&def, key);

@@ -36,7 +36,7 @@ typedef struct TdPipelineKey {
     uint8_t style;      // TdMeshStyle
     uint8_t alpha_mode; // TdAlphaMode
     uint8_t cull;       // TdGpuCull
-    uint8_t samples;
+    uint8_t samples;    // of the target, or of what a copy reads
     bool uses_coverage; // for a mask
     uint8_t format;     // of a copy's target
 } TdPipelineKey;

@@ -178,6 +178,22 @@ void td_sight_mark(TdSight *sight, TdMeshBounds bounds, uint32_t vantages) {
     }
 }
 
+TdRect td_sight_marked(const TdSight *sight, uint32_t vantage, uint32_t side) {
+    uint32_t rows = 0, columns = 0;
+    for (uint32_t row = 0; row < TD_SHADOW_TILES; row++) {
+        rows |= (uint32_t)(sight->vantages[vantage].tiles[row] != 0) << row;
+        columns |= sight->vantages[vantage].tiles[row];
+    }
+    if (!rows)
+        return (TdRect){0};
+    int32_t size = (int32_t)side, margin = (int32_t)MARGIN_TEXELS;
+    int32_t x = __builtin_ctz(columns) * size / TD_SHADOW_TILES - margin;
+    int32_t y = __builtin_ctz(rows) * size / TD_SHADOW_TILES - margin;
+    int32_t right = (32 - __builtin_clz(columns)) * size / TD_SHADOW_TILES + margin;
+    int32_t bottom = (32 - __builtin_clz(rows)) * size / TD_SHADOW_TILES + margin;
+    return td_rect_cut((TdRect){x, y, right - x, bottom - y}, (TdRect){0, 0, size, size});
+}
+
 static float gap(float low, float high, float at) {
     return at < low ? low - at : at > high ? at - high : 0;
 }

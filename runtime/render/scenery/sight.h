@@ -1,6 +1,7 @@
 // What a shot can see: through its camera, and from the sun in each cascade of its shadows.
 #pragma once
 
+#include "runtime/ports/gpu.h"
 #include "runtime/render/camera.h"
 #include "runtime/render/lighting.h"
 #include "runtime/render/mesh.h"
@@ -71,6 +72,9 @@ uint32_t td_sight_vantages(const TdSight *sight, TdMeshBounds bounds, uint32_t a
 
 // Notes that the cascades among these vantages have a caster within the box.
 void td_sight_mark(TdSight *sight, TdMeshBounds bounds, uint32_t vantages);
+
+// The texels of a cascade, which has `side` along each edge, that its marked tiles look up.
+TdRect td_sight_marked(const TdSight *sight, uint32_t vantage, uint32_t side);
 
 // The world units that a pixel or texel of a vantage spans at the nearest point of the box.
 float td_sight_grain(const TdSight *sight, uint32_t vantage, TdMeshBounds bounds);

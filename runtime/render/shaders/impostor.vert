@@ -9,8 +9,8 @@
 #define VARYING out
 #include "impostor_varyings.glsl"
 
-layout(binding = 8) readonly buffer Cells {
-    vec4 cells[]; // the part of each that has anything in it
+layout(binding = 8) readonly buffer Outlines {
+    vec2 outlines[]; // four corners for each cell
 };
 
 layout(location = 0) in uint in_chunk;
@@ -50,8 +50,7 @@ void main() {
     int row = front.y > 0.38 ? 1 : 0;
     int frame = seat.progress < 0.5 ? seat.frame : seat.next_frame;
     int cell = (int((float(frame) + 0.5) * frames_pictured) * 2 + row) * DIRECTIONS + direction;
-    vec4 filled = cells[cell];
-    vec2 corner = mix(filled.xy, filled.zw, vec2(gl_VertexIndex & 1, (gl_VertexIndex >> 1) & 1));
+    vec2 corner = outlines[4 * cell + (gl_VertexIndex & 3)];
     vec2 reach = (corner * 2.0 - 1.0) * seat.scale *
                  vec2(impostor_size.x, row > 0 ? -impostor_size.z : -impostor_size.y);
 
