@@ -1,5 +1,7 @@
 #include "runtime/app/mapper.h"
 
+#include "runtime/base/utf8.h"
+
 // A stick resting on the threshold must not chatter: once down, an action stays so above this.
 #define RELEASE_THRESHOLD 0.4f
 // Values are rounded to these steps, which hides sensor noise and keeps logs short and exact.
@@ -302,19 +304,12 @@ static uint32_t merge_one_tick(Change *queue, uint32_t count, uint32_t *merged) 
     return used;
 }
 
-static void encode_utf8(uint32_t character, char *text) {
-    int extra = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    *text++ = (char)(extra ? 0xff80u >> extra | character >> 6 * extra : character);
-    while (extra--)
-        *text++ = (char)(0x80 | (character >> 6 * extra & 0x3f));
-}
-
 static TdValue text_line_of(const Change *change, TdArena *arena) {
     static const char *const edit_keys[] = {TD_EDIT_KEY_NAMES};
     TdValue line = td_object();
     char *text = td_arena_alloc(arena, TD_BINDING_TEXT_SIZE);
     if (text && change->kind == CHANGE_TYPED) {
-        encode_utf8(change->code, text);
+        td_utf8_encode(change->code, text);
         td_value_add(arena, &line, "typed", td_string(text));
     } else if (text && change->kind == CHANGE_CONTROL) {
         td_binding_spell(&(TdBinding){(TdControl)change->code, (int)change->value.x}, text);

@@ -1,9 +1,11 @@
 #include "runtime/base/disk.h"
 
+#include "runtime/base/system.h"
 #include "runtime/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <time.h>
 
 #define TEMPORARY_SUFFIX ".partial"
 
@@ -11,8 +13,22 @@ enum {
     STALE_AFTER_SECONDS = 600
 };
 
+const TdDisk *td_disk(void) {
+    static const TdDisk disk = {.create = td_system_create, .write = td_system_write, .flush = td_system_flush, .close = td_system_close, .link = td_system_link, .rename = td_system_rename, .remove = td_system_remove, .flush_folder = td_system_flush_folder};
+    return &disk;
+}
+
+int64_t td_calendar_time(void) {
+    return time(NULL);
+}
+
 bool td_disk_fail(TdError *error, const char *path, const char *action, int code) {
     return td_fail_at(error, path, 0, "cannot %s: %s", action, strerror(code));
+}
+
+bool td_fail_too_large(TdError *error, const char *path, size_t limit) {
+    return td_fail_at(error, path, 0, "the file is larger than the limit of %zu %s",
+                      limit >> 20 ? limit >> 20 : limit, limit >> 20 ? "MiB" : "bytes");
 }
 
 static bool temporary_name(const char *path, char name[TD_PATH_SIZE], TdError *error) {
@@ -80,7 +96,7 @@ bool td_disk_replace(const TdDisk *disk, const char *path, const char *backup, c
     if (!temporary_name(target, temporary, error))
         return false;
     int code = write_flushed(disk, temporary, bytes, size);
-    bool ready = !code && (!backup || keep_backup(disk, target, backup, error));
+    bool ready = !code && (!backup || kind == TD_FILE_MISSING || keep_backup(disk, target, backup, error));
     if (ready)
         code = disk->rename(disk->user, temporary, target);
     if (!ready || code) {

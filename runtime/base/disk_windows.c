@@ -1,4 +1,5 @@
 #include "runtime/base/disk.h"
+#include "runtime/base/system.h"
 
 #include "runtime/base/path.h"
 #include "runtime/base/system_windows.h"
@@ -6,7 +7,6 @@
 #include <errno.h>
 #include <shlobj.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     MOST_BYTES_AT_ONCE = 1 << 30,
@@ -17,7 +17,7 @@ static int code_of(bool succeeded) {
     return succeeded ? 0 : td_last_errno();
 }
 
-static int create_file(void *user, const char *path, intptr_t *file) {
+int td_system_create(void *user, const char *path, intptr_t *file) {
     (void)user;
     TdWidePath wide;
     if (!td_path_to_wide(path, &wide))
@@ -29,7 +29,7 @@ static int create_file(void *user, const char *path, intptr_t *file) {
     return code && td_file_info(path).kind == TD_FILE_FOLDER ? EISDIR : code;
 }
 
-static int write_file(void *user, intptr_t file, const void *bytes, size_t size) {
+int td_system_write(void *user, intptr_t file, const void *bytes, size_t size) {
     (void)user;
     for (const char *at = bytes; size;) {
         DWORD written = 0;
@@ -45,17 +45,17 @@ static int write_file(void *user, intptr_t file, const void *bytes, size_t size)
     return 0;
 }
 
-static int flush_file(void *user, intptr_t file) {
+int td_system_flush(void *user, intptr_t file) {
     (void)user;
     return code_of(GetFileType((HANDLE)file) != FILE_TYPE_DISK || FlushFileBuffers((HANDLE)file));
 }
 
-static int close_file(void *user, intptr_t file) {
+int td_system_close(void *user, intptr_t file) {
     (void)user;
     return code_of(CloseHandle((HANDLE)file));
 }
 
-static int link_file(void *user, const char *path, const char *second_name) {
+int td_system_link(void *user, const char *path, const char *second_name) {
     (void)user;
     TdWidePath first, second;
     return code_of(td_path_to_wide(path, &first) && td_path_to_wide(second_name, &second) &&
@@ -64,7 +64,7 @@ static int link_file(void *user, const char *path, const char *second_name) {
 
 // A file cannot be replaced while another program has it open, as virus scanners and indexers do
 // for a moment after each write. So this keeps trying for about a second.
-static int rename_file(void *user, const char *from, const char *to) {
+int td_system_rename(void *user, const char *from, const char *to) {
     (void)user;
     TdWidePath source, target;
     if (!td_path_to_wide(from, &source) || !td_path_to_wide(to, &target))
@@ -78,29 +78,17 @@ static int rename_file(void *user, const char *from, const char *to) {
     }
 }
 
-static int remove_file(void *user, const char *path) {
+int td_system_remove(void *user, const char *path) {
     (void)user;
     TdWidePath wide;
     return code_of(td_path_to_wide(path, &wide) && DeleteFileW(wide.text));
 }
 
 // The rename has been written through already.
-static int flush_folder(void *user, const char *path) {
+int td_system_flush_folder(void *user, const char *path) {
     (void)user;
     (void)path;
     return 0;
-}
-
-const TdDisk *td_disk(void) {
-    static const TdDisk disk = {.create = create_file,
-                                .write = write_file,
-                                .flush = flush_file,
-                                .close = close_file,
-                                .link = link_file,
-                                .rename = rename_file,
-                                .remove = remove_file,
-                                .flush_folder = flush_folder};
-    return &disk;
 }
 
 int td_folder_remove(const char *path) {
@@ -123,10 +111,6 @@ static bool user_folder(const wchar_t *variable, const KNOWNFOLDERID *known,
 bool td_user_data_folder(char path[TD_PATH_SIZE], TdError *error) {
     return user_folder(L"XDG_DATA_HOME", &FOLDERID_RoamingAppData, path) ||
            td_fail(error, "this user has no AppData folder: set XDG_DATA_HOME");
-}
-
-int64_t td_calendar_time(void) {
-    return time(NULL);
 }
 
 uint32_t td_thread_id(void) {

@@ -1,5 +1,6 @@
 #define _GNU_SOURCE
 #include "runtime/base/file.h"
+#include "runtime/base/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,9 +11,7 @@
 #include <unistd.h>
 
 static bool fail_system(TdError *error, const char *path, const char *action) {
-    char cause[128];
-    return td_fail_at(error, path, 0, "cannot %s: %s", action,
-                      strerror_r(errno, cause, sizeof cause));
+    return td_disk_fail(error, path, action, errno);
 }
 
 TdFileInfo td_file_info(const char *path) {
@@ -40,8 +39,7 @@ static bool read_all(int file, const char *path, size_t limit, TdBuffer *out, Td
             total += (size_t)got;
         }
     }
-    return td_fail_at(error, path, 0, "the file is larger than the limit of %zu %s",
-                      limit >> 20 ? limit >> 20 : limit, limit >> 20 ? "MiB" : "bytes");
+    return td_fail_too_large(error, path, limit);
 }
 
 bool td_file_read(const char *path, size_t limit, TdBuffer *out, TdError *error) {

@@ -1,6 +1,6 @@
 #include "runtime/base/file.h"
+#include "runtime/base/system.h"
 
-#include "runtime/base/disk.h"
 #include "runtime/base/path.h"
 #include "runtime/base/system_windows.h"
 
@@ -84,8 +84,7 @@ static bool read_all(HANDLE file, const char *path, size_t limit, TdBuffer *out,
         out->size += got;
         total += got;
     }
-    return td_fail_at(error, path, 0, "the file is larger than the limit of %zu %s",
-                      limit >> 20 ? limit >> 20 : limit, limit >> 20 ? "MiB" : "bytes");
+    return td_fail_too_large(error, path, limit);
 }
 
 bool td_file_read(const char *path, size_t limit, TdBuffer *out, TdError *error) {

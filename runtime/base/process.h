@@ -14,7 +14,7 @@
 // TD_NAMES(program, ...). It outlives this one if it likes.
 bool td_process_start(const char *const *arguments, TdError *error);
 
-// The same, and waits. If the program fails, the error is what it wrote.
+// The same, and waits. If the program fails, the error is the first line that it wrote.
 bool td_process_run(const char *const *arguments, TdError *error);
 
 // Whether PATH has a program of this name.

@@ -1,7 +1,7 @@
 #define _GNU_SOURCE
 #include "runtime/base/process.h"
 
-#include "runtime/base/disk.h"
+#include "runtime/base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,7 +65,7 @@ bool td_process_run(const char *const *arguments, TdError *error) {
         (void)snprintf(said + used, sizeof said - used, "%.*s", got > 0 ? (int)got : 0, chunk);
     }
     close(ends[0]);
-    return started && (ends_well(child) || td_fail(error, "%.*s", (int)strcspn(said, "\n"), said));
+    return started && (ends_well(child) || td_fail_process(error, arguments[0], said));
 }
 
 bool td_process_available(const char *name) {

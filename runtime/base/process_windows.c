@@ -1,6 +1,6 @@
 #include "runtime/base/process.h"
 
-#include "runtime/base/disk.h"
+#include "runtime/base/system.h"
 #include "runtime/base/path.h"
 #include "runtime/base/system_windows.h"
 
@@ -107,7 +107,7 @@ bool td_process_run(const char *const *arguments, TdError *error) {
     WaitForSingleObject(child, INFINITE);
     GetExitCodeProcess(child, &status);
     CloseHandle(child);
-    return !status || td_fail(error, "%.*s", (int)strcspn(said, "\r\n"), said);
+    return !status || td_fail_process(error, arguments[0], said);
 }
 
 bool td_process_available(const char *name) {

@@ -3,7 +3,8 @@
 
 #include <assert.h>
 
-uint32_t td_kind_size(TdKind kind, const TdType *type) {
+// The bytes of one value of a kind; 0 for TD_FIXED, which has no size of its own.
+static uint32_t kind_size(TdKind kind, const TdType *type) {
     switch (kind) {
     case TD_BOOL:
         return 1;
@@ -40,7 +41,7 @@ TdField td_field_element(const TdField *field) {
     TdField element = *field;
     element.kind = field->element;
     element.offset = 0;
-    element.size = td_kind_size(field->element, field->type);
+    element.size = kind_size(field->element, field->type);
     return element;
 }
 
@@ -61,12 +62,12 @@ static bool check_type(const TdType *type, int depth, TdError *error);
 
 static bool check_field(const TdField *field, int depth, TdError *error) {
     TdKind kind = value_kind(field);
-    uint32_t size = td_kind_size(kind, field->type);
+    uint32_t size = kind_size(kind, field->type);
     if (!size || kind == TD_ARRAY)
         return td_fail(error,
                        "it needs a kind, an `element` that is no array, or a struct's `type`");
     if (field->kind == TD_FIXED ? field->size % size
-                                : field->size != td_kind_size(field->kind, field->type))
+                                : field->size != kind_size(field->kind, field->type))
         return td_fail(error, "its member has %u bytes, which does not fit its kind", field->size);
     if (kind == TD_CHOICE) {
         int count = 0;
@@ -195,7 +196,7 @@ static TdArray elements_of(const TdField *field, const TdField *element, void *o
 }
 
 static size_t item_size(const TdField *field) {
-    return field->kind == TD_ARRAY ? td_kind_size(field->element, field->type) : 1;
+    return field->kind == TD_ARRAY ? kind_size(field->element, field->type) : 1;
 }
 
 void td_field_release(const TdField *field, void *object, TdHeap *heap) {

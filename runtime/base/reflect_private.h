@@ -11,6 +11,4 @@ static inline bool kind_owns_memory(TdKind kind) {
     return kind >= TD_ARRAY;
 }
 
-// The bytes of one value of a kind; 0 for TD_FIXED, which has no size of its own.
-uint32_t td_kind_size(TdKind kind, const TdType *type);
 bool td_field_owns_memory(const TdField *field);

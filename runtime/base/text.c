@@ -1,5 +1,7 @@
 #include "runtime/base/text.h"
 
+#include "runtime/base/utf8.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,13 +23,6 @@ size_t td_utf8_length(const char *text, size_t left) {
     return overlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : length;
 }
 
-static void write_utf8(TdBuffer *out, uint32_t code) {
-    int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    td_buffer_u8(out, (uint8_t)(extra ? 0xFF80U >> extra | code >> 6 * extra : code));
-    while (extra--)
-        td_buffer_u8(out, (uint8_t)(0x80 | (code >> 6 * extra & 0x3F)));
-}
-
 // A lone surrogate comes out as invalid UTF-8, which the caller then reports with its line.
 static void convert_utf16(TdBuffer *text, size_t high) {
     TdBuffer out = {.heap = text->heap};
@@ -38,7 +33,8 @@ static void convert_utf16(TdBuffer *text, size_t high) {
             code = 0x10000 + ((code & 0x3FF) << 10 | (unit[2 + high] & 3U) << 8 | unit[3 - high]);
             at += 2;
         }
-        write_utf8(&out, code);
+        char character[4];
+        td_buffer_write(&out, character, td_utf8_encode(code, character));
     }
     if (text->size % 2)
         td_buffer_u8(&out, 0xFF);

@@ -1,9 +1,11 @@
 #define _GNU_SOURCE
+#include "runtime/base/system.h"
 #include "runtime/base/thread.h"
 
 #include "runtime/base/memory.h"
 
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <time.h>
@@ -11,11 +13,6 @@
 // Linux's static initialisers for both are all zeros.
 _Static_assert(sizeof(pthread_mutex_t) <= sizeof(TdMutex), "TdMutex is too small");
 _Static_assert(sizeof(pthread_cond_t) <= sizeof(TdCondition), "TdCondition is too small");
-
-// As much as a main thread has, so that scripts nest as deep on any thread.
-enum {
-    STACK_BYTES = 8 << 20
-};
 
 struct TdThread {
     pthread_t handle;
@@ -46,7 +43,7 @@ void td_mutex_unlock(TdMutex *mutex) {
 }
 
 static struct timespec time_after(double seconds) {
-    double when = td_clock() + (seconds > 0 ? seconds : 0);
+    double when = td_clock() + (seconds > 0 ? fmin(seconds, 1e9) : 0);
     time_t whole = (time_t)when;
     return (struct timespec){whole, (long)((when - (double)whole) * 999999999.0)};
 }
@@ -79,7 +76,7 @@ TdThread *td_thread_start(void (*run)(void *user), void *user) {
     thread->user = user;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstacksize(&attributes, TD_THREAD_STACK_BYTES);
     int refusal = pthread_create(&thread->handle, &attributes, thread_main, thread);
     pthread_attr_destroy(&attributes);
     if (refusal) {

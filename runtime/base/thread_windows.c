@@ -1,3 +1,4 @@
+#include "runtime/base/system.h"
 #include "runtime/base/thread.h"
 
 #include "runtime/base/memory.h"
@@ -13,11 +14,6 @@
 // Both are ready when zeroed.
 _Static_assert(sizeof(SRWLOCK) <= sizeof(TdMutex), "TdMutex is too small");
 _Static_assert(sizeof(CONDITION_VARIABLE) <= sizeof(TdCondition), "TdCondition is too small");
-
-// As much as a main thread has, so that scripts nest as deep on any thread.
-enum {
-    STACK_BYTES = 8 << 20
-};
 
 struct TdThread {
     HANDLE handle;
@@ -63,7 +59,7 @@ TdThread *td_thread_start(void (*run)(void *user), void *user) {
         return NULL;
     thread->run = run;
     thread->user = user;
-    thread->handle = (HANDLE)_beginthreadex(NULL, STACK_BYTES, thread_main, thread,
+    thread->handle = (HANDLE)_beginthreadex(NULL, TD_THREAD_STACK_BYTES, thread_main, thread,
                                             STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (!thread->handle) {
         TD_DELETE(NULL, thread);
