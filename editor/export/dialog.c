@@ -223,7 +223,7 @@ static void draw_dialog(TdEditor *editor, void *state) {
         cancel(self); // by Escape
         return;
     }
-    td_shell_heading("Export the game");
+    td_gui_heading("Export the game");
     draw_choices(editor, self);
     td_gui_space(0, td_gui_scaled(2));
     td_mutex_lock(&self->lock);

@@ -123,3 +123,9 @@ void td_gui_divider(void) {
                 0);
     td_gui_same_line();
 }
+
+void td_gui_heading(const char *text) {
+    td_gui_push_font(TD_FONT_BOLD);
+    td_gui_text(TD_TINT_TEXT, "%s", text);
+    td_gui_pop_font();
+}

@@ -271,6 +271,8 @@ bool td_gui_search(const char *hint, char *text, size_t size);
 bool td_gui_matches(const char *text, const char *filter);
 // Begins a row of a form: a name on the left, with the next widget filling the right.
 void td_gui_form_row(const char *name, const char *doc, TdTint tint);
+// A line of bold text.
+void td_gui_heading(const char *text);
 // A heading that folds what follows. True while open. Items after it may lie on top of it.
 bool td_gui_section(const char *icon, const char *title, bool open_at_first);
 // What an empty panel shows. `icon` is among TD_PICTURE_ICONS.

@@ -5,9 +5,9 @@
 // keeps its text, comments included, so one edit is a small diff.
 #pragma once
 
-#include "runtime/base/array.h"
+#include "editor/model/selection.h"
+#include "editor/model/values.h"
 #include "runtime/base/file.h"
-#include "runtime/base/value.h"
 
 typedef struct TdEntry {
     uint32_t key; // stays the same through edits, moves and undo; never 0
@@ -18,8 +18,6 @@ typedef struct TdEntry {
     char *text;
     size_t size;
 } TdEntry;
-
-typedef TD_ARRAY_OF(uint64_t) TdSelection;
 
 // Read these members; change `selection` and `view` freely, and the rest through the functions.
 typedef struct TdDocument {
@@ -89,13 +87,3 @@ bool td_document_undo(TdDocument *document);
 bool td_document_redo(TdDocument *document);
 const char *td_document_undo_label(const TdDocument *document);
 const char *td_document_redo_label(const TdDocument *document);
-
-// `root` with the member at a path of keys (TD_NAMES) set, or with a NULL `value` removed. Objects
-// on the way are made as needed, and go when a removal empties them. It shares what did not change.
-TdValue td_value_with(TdArena *arena, const TdValue *root, const char *const *path,
-                      const TdValue *value);
-const TdValue *td_value_at(const TdValue *root, const char *const *path);
-// A member that is a string, or else "".
-const char *td_value_text(const TdValue *object, const char *key);
-// A number as files have it best: a whole one without a fraction.
-TdValue td_value_tidy(double number);

@@ -5,30 +5,6 @@
 
 #include <stdio.h>
 
-bool td_selection_has(const TdSelection *selection, TdItem item) {
-    for (uint32_t i = 0; i < selection->count; i++)
-        if (selection->items[i] == item)
-            return true;
-    return false;
-}
-
-void td_selection_set(TdSelection *selection, TdItem item) {
-    selection->count = 0;
-    if (item)
-        (void)TD_APPEND(selection, NULL, item);
-}
-
-void td_selection_toggle(TdSelection *selection, TdItem item) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < selection->count; i++)
-        if (selection->items[i] != item)
-            selection->items[kept++] = selection->items[i];
-    if (kept < selection->count)
-        selection->count = kept;
-    else if (item)
-        (void)TD_APPEND(selection, NULL, item);
-}
-
 bool td_editing_begin(TdEditing *editing, TdStage *stage, const char *label, uint64_t gesture,
                       TdError *error) {
     td_stage_sync(stage);
@@ -242,14 +218,6 @@ bool td_edit_components(TdStage *stage, const TdChange *change, TdError *error) 
 }
 
 // Transforms --------------------------------------------------------------------------------------
-
-TdValue td_value_short_floats(TdArena *arena, const float *floats, size_t count) {
-    TdValue list = td_list();
-    for (size_t i = 0; i < count; i++)
-        td_value_add(arena, &list, NULL,
-                     td_value_tidy(td_number_widen((float)(round(floats[i] * 1e6) / 1e6))));
-    return list;
-}
 
 // The change to one of the three fields, or false if it is much the same in both.
 static bool transform_change(TdArena *arena, const TdTransform *before, const TdTransform *after,

@@ -206,8 +206,8 @@ void td_editing_warn_of_other_scenes(TdEditing *editing) {
     TdError *warning = &editing->stage->warning;
     for (uint32_t i = 0; editing->renamed.count && i < files->count; i++) {
         const char *path = files->items[i].text;
-        if (!td_text_ends_with(path, td_scene_asset_type.extensions[0]) ||
-            !strcmp(path, editing->document->path) || !scene_dangles(editing, path))
+        if (!td_is_scene_path(path) || !strcmp(path, editing->document->path) ||
+            !scene_dangles(editing, path))
             continue;
         if (warning->message[0])
             td_error_append(warning, ", %s", path);

@@ -46,9 +46,3 @@ size_t td_edit_topmost(const TdStage *stage, TdArena *arena, TdItem **items);
 
 // Where something at `world` is, as seen from `parent`, which may be no entity.
 TdTransform td_transform_under(const TdScene *scene, TdEntity parent, TdTransform world);
-// Floats as a file has them best: few digits, and whole ones without a fraction.
-TdValue td_value_short_floats(TdArena *arena, const float *floats, size_t count);
-
-bool td_selection_has(const TdSelection *selection, TdItem item);
-void td_selection_set(TdSelection *selection, TdItem item); // 0 for none
-void td_selection_toggle(TdSelection *selection, TdItem item);

@@ -65,7 +65,7 @@ static bool is_around(TdAssets *assets, const char *path, const TdValue *own, co
     bool found = false, listed = td_assets_list(assets, &arena, &files, &(TdError){0});
     for (uint32_t i = 0; listed && !found && i < files.count; i++) {
         const char *other = files.items[i].text;
-        if (!td_text_ends_with(other, td_scene_asset_type.extensions[0]) || !strcmp(other, path))
+        if (!td_is_scene_path(other) || !strcmp(other, path))
             continue;
         const TdValue *entities = read_entities(assets, other, &arena, &root);
         found = entities && has_entry(entities, "id", id) &&

@@ -262,7 +262,7 @@ TdDocument *td_workspace_document(TdWorkspace *workspace, const char *path, TdEr
     TdDocument *document = td_workspace_find(workspace, path);
     if (document)
         return document;
-    bool is_scene = td_text_ends_with(path, td_scene_asset_type.extensions[0]);
+    bool is_scene = td_is_scene_path(path);
     const char *list = td_text_ends_with(path, TD_GRAPH_EXTENSION) ? "nodes" : NULL;
     document = td_document_open(workspace->folder, path, is_scene ? "entities" : list);
     if (document && TD_APPEND(&workspace->documents, NULL, document)) {

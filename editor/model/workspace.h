@@ -5,6 +5,7 @@
 #include "editor/model/document.h"
 #include "resources/file_watch.h"
 #include "resources/project.h"
+#include "runtime/base/text.h"
 
 typedef struct TdWorkspaceDef {
     const char *path; // a project's folder, or its project.json
@@ -33,6 +34,12 @@ typedef struct TdWorkspace {
     uint64_t closed_serial, project_version;
     double next_poll, next_listing, next_autosave;
 } TdWorkspace;
+
+#define TD_SCENE_SUFFIX ".scene.json"
+
+static inline bool td_is_scene_path(const char *path) {
+    return td_text_ends_with(path, TD_SCENE_SUFFIX);
+}
 
 // A plugin that cannot be loaded is left out, and scenes keep its data.
 TdWorkspace *td_workspace_open(const TdWorkspaceDef *def, TdError *error);

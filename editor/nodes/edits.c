@@ -5,20 +5,13 @@
 
 bool view_selected(const GraphView *view, uint32_t node) {
     const TdDocument *document = view->document;
-    for (uint32_t i = 0; node < document->entries.count && i < document->selection.count; i++)
-        if (document->selection.items[i] == document->entries.items[node]->key)
-            return true;
-    return false;
+    return node < document->entries.count &&
+           td_selection_has(&document->selection, document->entries.items[node]->key);
 }
 
 void view_select(GraphView *view, uint32_t node, bool selected) {
-    TdSelection *selection = &view->document->selection;
-    const uint64_t key = view->document->entries.items[node]->key;
-    for (uint32_t i = selection->count; i--;)
-        if (selection->items[i] == key)
-            selection->items[i] = selection->items[--selection->count];
-    if (selected)
-        (void)TD_APPEND(selection, NULL, key);
+    if (view_selected(view, node) != selected)
+        td_selection_toggle(&view->document->selection, view->document->entries.items[node]->key);
 }
 
 static const TdValue *entry(const GraphView *view, uint32_t node) {

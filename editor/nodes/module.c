@@ -175,16 +175,9 @@ static bool open_file(TdEditor *editor, void *state, const char *path) {
     td_fail_memory(&error);
     TdDocument *document = td_workspace_document(editor->workspace, path, &error);
     GraphView *view = document ? TD_NEW(NULL, GraphView) : NULL;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    const TdPanel panel = {
-        path,
-        TD_ICON_GRAPH,
-        TD_DOCK_CENTER,
-        draw_panel,
-        TD_PANEL_BARE,
-        td_editor_format(editor, "%.*s", (int)(strlen(name) - strlen(TD_GRAPH_EXTENSION)), name),
-        document,
-        close_panel};
+    const TdPanel panel = {path,       TD_ICON_GRAPH, TD_DOCK_CENTER,
+                           draw_panel, TD_PANEL_BARE, td_editor_file_title(editor, path),
+                           document,   close_panel};
     if (view && td_editor_add_panel(editor, &panel, view)) {
         view->editor = editor;
         view->document = document;
@@ -280,17 +273,14 @@ static void toggle_breakpoints(TdEditor *editor, void *state) {
             tracing_toggle_breakpoint(view, view_node(view, i)->id);
 }
 
-static bool create_graph(TdEditor *editor, void *state, const char *answer, TdError *error) {
-    const char *path =
-        td_editor_format(editor, "%s%s", answer,
-                         td_text_ends_with(answer, TD_GRAPH_EXTENSION) ? "" : TD_GRAPH_EXTENSION);
-    return td_workspace_create_file(
-               editor->workspace, path,
-               "{\n  \"format\": 1,\n  \"nodes\": [\n"
-               "    {\"id\": \"start\", \"type\": \"on.start\", \"at\": [0, 0]},\n"
-               "    {\"id\": \"update\", \"type\": \"on.update\", \"at\": [0, 160]}\n  ]\n}\n",
-               error) &&
-           open_file(editor, state, path);
+static bool create_graph(TdEditor *editor, void *state, const char *name, TdError *error) {
+    const char *path = td_editor_create_file(
+        editor, name, TD_GRAPH_EXTENSION,
+        "{\n  \"format\": 1,\n  \"nodes\": [\n"
+        "    {\"id\": \"start\", \"type\": \"on.start\", \"at\": [0, 0]},\n"
+        "    {\"id\": \"update\", \"type\": \"on.update\", \"at\": [0, 160]}\n  ]\n}\n",
+        error);
+    return path && open_file(editor, state, path);
 }
 
 static void new_graph(TdEditor *editor, void *state) {

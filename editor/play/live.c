@@ -7,15 +7,7 @@
 
 #include <inttypes.h>
 
-#define SCENE_SUFFIX ".scene.json"
-
 // Text ----------------------------------------------------------------------------------------
-
-void title_draw(const char *title) {
-    td_gui_push_font(TD_FONT_BOLD);
-    td_gui_text(TD_TINT_TEXT, "%s", title);
-    td_gui_pop_font();
-}
 
 void problem_draw(const TdError *error) {
     char text[TD_ERROR_TEXT_SIZE];
@@ -42,15 +34,6 @@ const char *bytes_text(TdEditor *editor, double bytes) {
                             large ? "MiB" : "KiB");
 }
 
-const char *scene_title(TdEditor *editor, const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return td_editor_format(editor, "%.*s", (int)strcspn(name, "."), name);
-}
-
-bool is_scene_path(const char *path) {
-    return td_text_ends_with(path, SCENE_SUFFIX);
-}
-
 // The file that the entity's last component with one names, such as its script.
 static const char *main_asset(TdGameInstance *instance, TdEntity entity) {
     const TdWorld *world = td_instance_world(instance);
@@ -74,8 +57,8 @@ const char *entity_title(TdEditor *editor, TdGameInstance *instance, TdEntity en
     if (*path)
         return slash ? slash + 1 : path;
     const char *asset = main_asset(instance, entity);
-    return td_editor_format(editor, "%s %u", *asset ? scene_title(editor, asset) : "entity",
-                            entity.index);
+    return td_editor_format(editor, "%s %u",
+                            *asset ? td_editor_file_title(editor, asset) : "entity", entity.index);
 }
 
 // The list of entities ------------------------------------------------------------------------
@@ -264,7 +247,7 @@ bool live_inspect(const TdInspection *inspection, LiveState *state, uint64_t ver
     if (alive) {
         td_gui_text(TD_TINT_LABEL, "%s", td_entity_icon(instance, entity));
         td_gui_same_line();
-        title_draw(entity_title(editor, instance, entity));
+        td_gui_heading(entity_title(editor, instance, entity));
         changed = td_inspect_entity(inspection, change);
     }
     const char *key = td_editor_format(editor, "entity:%u.%u", entity.index, entity.generation);

@@ -45,15 +45,11 @@ void live_state_free(LiveState *state);
 const char *differences_draw(TdEditor *editor, const Differences *differences, const char *a,
                              const char *b);
 
-void title_draw(const char *title);
 void problem_draw(const TdError *error);
 
 // Width over height of the game's window.
 float game_aspect(const TdGameInstance *instance);
 
-// "1:02.35", "12.5 MiB" and "title" for "scenes/title.scene.json"; for this turn of the loop.
+// "1:02.35" and "12.5 MiB", for this turn of the loop.
 const char *time_text(TdEditor *editor, uint64_t ticks);
 const char *bytes_text(TdEditor *editor, double bytes);
-const char *scene_title(TdEditor *editor, const char *path);
-
-bool is_scene_path(const char *path);

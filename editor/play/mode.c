@@ -419,7 +419,8 @@ static void add_file_items(TdEditor *editor, void *state, const char *path) {
     (void)state;
     PaneSetup setup = {0};
     (void)snprintf(setup.scene, sizeof setup.scene, "%s", path);
-    if (is_scene_path(path) && td_gui_menu_item(TD_ICON_PLAY, "Play in a pane", NULL, false, true))
+    if (td_is_scene_path(path) &&
+        td_gui_menu_item(TD_ICON_PLAY, "Play in a pane", NULL, false, true))
         (void)play_mode_open(editor, &setup, NULL);
 }
 

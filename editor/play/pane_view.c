@@ -27,7 +27,7 @@ static void choose_scene(TdEditor *editor, PaneSetup *draft) {
     const TdValue *files = &editor->workspace->files;
     for (uint32_t i = 0; i < files->count; i++) {
         const char *path = files->items[i].text;
-        if (is_scene_path(path) && td_gui_selectable(path, !strcmp(path, draft->scene)))
+        if (td_is_scene_path(path) && td_gui_selectable(path, !strcmp(path, draft->scene)))
             (void)snprintf(draft->scene, sizeof draft->scene, "%s", path);
     }
     td_gui_end_combo();
@@ -35,7 +35,7 @@ static void choose_scene(TdEditor *editor, PaneSetup *draft) {
 
 static void draw_setup(TdEditor *editor, PlayMode *mode, Pane *pane) {
     PaneSetup *draft = &mode->draft;
-    title_draw(pane->name);
+    td_gui_heading(pane->name);
     td_gui_form_row("Scene", "What this pane begins in.", TD_TINT_LABEL);
     choose_scene(editor, draft);
     char seed[24];
@@ -94,7 +94,7 @@ static const char *subtitle(TdEditor *editor, const Pane *pane) {
     const char *path = scene ? td_names_text(scene->names, td_scene_current(scene->system)) : "";
     const char *settings = pane->setup.settings;
     return td_editor_format(editor, "%s · seed %" PRIu64 "%s%.*s",
-                            scene_title(editor, *path ? path : pane->setup.scene),
+                            td_editor_file_title(editor, *path ? path : pane->setup.scene),
                             td_instance_seed(instance), *settings ? " · " : "",
                             (int)strcspn(settings, "\n"), settings);
 }

@@ -8,8 +8,5 @@
 // Copies the slots and the profile of `from`, which need not exist. `to` is made if there are any.
 bool scratch_fill(const char *to, const char *from, TdError *error);
 
-// Removes a folder of files.
-void scratch_remove(const char *folder);
-
 // Removes the folders in `parent` that editors left when they were killed, a week ago or more.
 void scratch_sweep(const char *parent);

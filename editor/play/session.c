@@ -4,6 +4,7 @@
 #include "editor/play/scratch.h"
 #include "resources/reload.h"
 #include "runtime/app/window_settings.h"
+#include "runtime/base/folder_tools.h"
 
 #include <stdio.h>
 
@@ -93,7 +94,7 @@ static void end_run(Pane *pane) {
     td_mapper_destroy(pane->mapper);
     td_rebinding_free(&pane->rebinding);
     td_run_destroy(run);
-    scratch_remove(pane->save_folder);
+    td_folder_remove_all(pane->save_folder);
 }
 
 // Gives the pane a run that has yet to start. `saves` is the folder that it gets a copy of, or NULL

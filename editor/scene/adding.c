@@ -84,9 +84,7 @@ void td_scene_add_asset(TdEditor *editor, TdSceneTab *tab, const char *path, TdI
     TdArena *arena = &editor->frame;
     const TdAssetTypeDecl *type =
         td_assets_type_of(td_resource_assets(editor->workspace->resource), path);
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    TdValue file = td_string(path),
-            entity = named(editor, td_editor_format(editor, "%.*s", (int)strcspn(name, "."), name));
+    TdValue file = td_string(path), entity = named(editor, td_editor_file_title(editor, path));
     const TdField *field = NULL;
     const TdComponentDecl *decl = type && tab->stage.instance
                                       ? td_scene_component_for(registry_of(tab), type->name, &field)
@@ -96,7 +94,7 @@ void td_scene_add_asset(TdEditor *editor, TdSceneTab *tab, const char *path, TdI
     } else if (type && !strcmp(type->name, TD_ASSET_SCENE)) {
         add_at(editor, tab, td_value_with(arena, &entity, TD_NAMES("prefab"), &file), parent, at);
     } else if (!decl) {
-        td_editor_say(editor, TD_LOG_ERROR, "No component takes a file such as %s.", name);
+        td_editor_say(editor, TD_LOG_ERROR, "No component takes a file such as %s.", path);
     } else if (target && !strcmp(type->name, "script")) {
         TdChange change = {TD_CHANGE_ADD, "script",
                            .value = td_value_with(arena, NULL, TD_NAMES("file"), &file)};

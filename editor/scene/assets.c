@@ -105,10 +105,10 @@ static void draw_face(TdEditor *editor, Assets *assets, Tile tile, TdGuiBox box)
         td_gui_pop_font();
     }
     // The picture already says what kind it is.
-    int length = (int)(tile.is_folder || !picture ? strlen(tile.name) : strcspn(tile.name, "."));
+    const char *title = picture ? td_editor_file_title(editor, tile.path) : tile.name;
     td_gui_push_font(TD_FONT_SMALL);
     td_gui_write_in((TdGuiBox){box.x + 2, face.y + face.height + pad / 2, box.width - 4, line},
-                    0.5f, TD_TINT_TEXT, td_editor_format(editor, "%.*s", length, tile.name));
+                    0.5f, TD_TINT_TEXT, title);
     td_gui_pop_font();
 }
 
@@ -153,6 +153,7 @@ static void draw(TdEditor *editor, void *state) {
     if (td_gui_begin_popup("New")) {
         td_editor_menu_item(editor, "New scene");
         td_editor_menu_item(editor, "New script");
+        td_editor_menu_item(editor, "New node graph");
         if (td_gui_menu_item(TD_ICON_FOLDER, "Show this folder, to add files", NULL, false, true))
             td_editor_open_outside(editor, assets->folder, 0);
         td_gui_end_popup();

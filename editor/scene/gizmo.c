@@ -1,8 +1,6 @@
 // The gizmo: handles that move, turn and scale the selection, in 2D and 3D alike.
 #include "editor/scene/scenes.h"
 
-#include "editor/model/widget_place.h"
-
 #include <float.h>
 
 #define ARM_PIXELS 76

@@ -69,8 +69,8 @@ void td_scene_add_asset(TdEditor *editor, TdSceneTab *tab, const char *path, TdI
 void td_scene_add_menu(TdEditor *editor, TdSceneTab *tab, TdItem parent, TdVec3 at);
 void td_scene_selection_menu(TdEditor *editor);
 
-// A name from the user as a path that ends in `suffix`.
-const char *td_scene_file_name(TdEditor *editor, const char *name, const char *suffix);
+// Ask for a name, and give the selection a new script or make a prefab of it.
+TdEditorCall td_scene_ask_for_script, td_scene_ask_for_prefab;
 
 // The panels.
 void td_scene_draw_view(TdEditor *editor, void *state); // a TdSceneTab

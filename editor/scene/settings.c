@@ -136,7 +136,7 @@ static bool open_file(TdEditor *editor, void *state, const char *path) {
 
 static void add_to_file_menu(TdEditor *editor, void *state, const char *path) {
     TdValue file = td_string(path);
-    if (td_text_ends_with(path, ".scene.json") && !editor->workspace->project->broken &&
+    if (td_is_scene_path(path) && !editor->workspace->project->broken &&
         td_gui_menu_item(TD_ICON_STAR, "Start the game here", NULL,
                          !strcmp(path, td_value_text(project_of(editor), "start_scene")), true))
         set(editor, TD_NAMES("start_scene"), &file);

@@ -44,13 +44,11 @@ static const char *label_of(Tree *tree, const TdStageNode *node) {
         return node->id;
     const char *prefab =
         node->scope ? "" : td_value_text(td_edit_entry(&tree->tab->stage, node), "prefab");
-    prefab = strrchr(prefab, '/') ? strrchr(prefab, '/') + 1 : prefab;
     if (*prefab)
-        return td_editor_format(tree->editor, "%.*s", (int)strcspn(prefab, "."), prefab);
+        return td_editor_file_title(tree->editor, prefab);
     const char *image = td_value_text(td_value_find(node->components, "sprite"), "image");
-    image = strrchr(image, '/') ? strrchr(image, '/') + 1 : image;
     if (*image)
-        return td_editor_format(tree->editor, "%.*s", (int)strcspn(image, "."), image);
+        return td_editor_file_title(tree->editor, image);
     return node->components->count ? node->components->items[node->components->count - 1].key
                                    : "entity";
 }

@@ -6,12 +6,6 @@
 #define DIALOG_UNSAVED "Unsaved"
 #define DIALOG_QUESTION "Question"
 
-void td_shell_heading(const char *text) {
-    td_gui_push_font(TD_FONT_BOLD);
-    td_gui_text(TD_TINT_TEXT, "%s", text);
-    td_gui_pop_font();
-}
-
 int td_shell_buttons(const char *const *labels) {
     int count = 0, pressed = -1;
     while (labels[count])
@@ -81,7 +75,7 @@ void td_shell_leave(TdEditor *editor, TdLeaving leaving, TdDocument *document) {
 
 static void draw_unsaved(TdEditor *editor) {
     TdDocument *only = editor->shell->dialogs.leaving_document;
-    td_shell_heading("Save your changes?");
+    td_gui_heading("Save your changes?");
     for (uint32_t i = 0; i < editor->workspace->documents.count; i++)
         if (is_at_stake(editor->workspace->documents.items[i], only))
             td_gui_text(TD_TINT_LABEL, TD_ICON_FILE " %s",
@@ -112,7 +106,7 @@ void td_editor_ask(TdEditor *editor, const TdQuestion *question) {
 
 static void draw_question(TdEditor *editor) {
     TdDialogs *dialogs = &editor->shell->dialogs;
-    td_shell_heading(dialogs->title);
+    td_gui_heading(dialogs->title);
     if (dialogs->doc[0])
         td_gui_wrapped(TD_TINT_LABEL, "%s", dialogs->doc);
     if (!td_gui_any_active() && !td_gui_down(TD_MOUSE_LEFT))
@@ -207,7 +201,7 @@ static void shortcut_row(const char *what, const char *how) {
 }
 
 static void draw_shortcuts(TdEditor *editor) {
-    td_shell_heading("Mouse and keyboard");
+    td_gui_heading("Mouse and keyboard");
     if (td_gui_begin_table("shortcuts", TD_NAMES("To", "Use"), -td_gui_scaled(48))) {
         shortcut_row("Zoom", "Wheel");
         shortcut_row("Pan", "Middle drag; right drag in 2D");

@@ -181,6 +181,13 @@ void td_editor_open_outside(TdEditor *editor, const char *path, int line);
 
 // The icon of a file's kind, which is among TD_PICTURE_ICONS.
 const char *td_editor_file_icon(TdEditor *editor, const char *path);
+// "title" for "scenes/title.scene.json". It lasts for this turn of the loop, as do the next two.
+const char *td_editor_file_title(TdEditor *editor, const char *path);
+// A name from the user as a path that ends in `suffix`, or NULL. The second also makes the file.
+const char *td_editor_file_path(TdEditor *editor, const char *name, const char *suffix,
+                                TdError *error);
+const char *td_editor_create_file(TdEditor *editor, const char *name, const char *suffix,
+                                  const char *text, TdError *error);
 
 // Asks for a line of text in a dialog, which stays, with the error, until `accept` succeeds.
 typedef struct TdQuestion {

@@ -155,7 +155,6 @@ void td_shell_draw(TdEditor *editor, TdVec2 size);
 void td_shell_leave(TdEditor *editor, TdLeaving leaving, TdDocument *document);
 bool td_shell_save(TdEditor *editor, TdDocument *document);
 void td_shell_draw_dialogs(TdEditor *editor);
-void td_shell_heading(const char *text);
 // The last row of a dialog, at its right. Gives the place of the button that was pressed, or -1.
 int td_shell_buttons(const char *const *labels);
 

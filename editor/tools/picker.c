@@ -74,7 +74,7 @@ static bool draw_field(const TdFieldContext *context, void *state, const TdField
     const char *scene = td_value_text(value, "scene"), *entity = td_value_text(value, "entity");
     const char *shown =
         !*entity ? "Pick…"
-        : *scene ? td_editor_format(editor, "%s in %s", entity, scene_title(editor, scene))
+        : *scene ? td_editor_format(editor, "%s in %s", entity, td_editor_file_title(editor, scene))
                  : entity;
     uint32_t id = td_gui_id("Pick");
     float gap = td_gui_scaled(2), width = td_gui_room().x - td_gui_row_height() - gap;
@@ -108,14 +108,14 @@ static void draw_scenes(TdEditor *editor, Picker *picker, TdVec2 size) {
     const char *folder = "";
     for (uint32_t i = 0; i < files->count; i++) {
         const char *path = files->items[i].text, *slash = strrchr(path, '/');
-        if (!is_scene_path(path))
+        if (!td_is_scene_path(path))
             continue;
         const char *own = td_editor_format(editor, "%.*s", slash ? (int)(slash - path) : 0, path);
         if (strcmp(own, folder) != 0)
             td_gui_text(TD_TINT_DIM, TD_ICON_FOLDER " %s", *own ? own : "The project");
         folder = own;
-        const char *label =
-            td_editor_format(editor, TD_ICON_SCENE " %s##%s", scene_title(editor, path), path);
+        const char *label = td_editor_format(editor, TD_ICON_SCENE " %s##%s",
+                                             td_editor_file_title(editor, path), path);
         if (td_gui_selectable(label, !strcmp(path, picker->scene)))
             open_scene(editor, picker, path);
     }
@@ -191,7 +191,7 @@ static void draw_dialog(TdEditor *editor, void *state) {
                    fminf(td_gui_scaled(640), (float)editor->window.height * 0.85f)};
     if (!td_gui_begin_dialog(DIALOG, size))
         return;
-    title_draw(DIALOG);
+    td_gui_heading(DIALOG);
     TdVec2 room = td_gui_room();
     float side = td_gui_scaled(180), height = room.y - td_gui_row_height() - td_gui_scaled(10);
     draw_scenes(editor, picker, (TdVec2){side, height});

@@ -105,9 +105,9 @@ static void build(TdEditor *editor, Previewer *previewer) {
     previewer->failed = !read_asset(previewer, game);
     if (previewer->failed)
         return;
-    if (is_scene_path(previewer->path))
+    if (td_is_scene_path(previewer->path))
         make_instance(previewer, game, (TdRevisionDef){previewer->path});
-    if (is_scene_path(previewer->path) || !previewer->components.count)
+    if (td_is_scene_path(previewer->path) || !previewer->components.count)
         return;
     TdBuffer stand = {0};
     td_buffer_format(&stand, "{\"entities\": [{\"id\": \"" STAND_ID "\", \"components\": ");

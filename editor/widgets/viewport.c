@@ -25,14 +25,9 @@ bool td_viewport_game_camera(TdGameInstance *instance, TdEntity entity, TdCamera
             continue;
         const TdScene *scene = td_instance_context(instance, "scene")->system;
         TdTransform pose = td_scene_world_transform(scene, td_entity_at(world, column->slots[i]));
-        *camera = (TdCamera){td_matrix_compose(pose.position, pose.rotation, (TdVec3){1, 1, 1}),
-                             row->projection,
-                             row->height > 0 ? row->height : camera->height * row->viewport.height,
-                             row->fov,
-                             row->near_clip,
-                             row->far_clip,
-                             row->background,
-                             row->viewport};
+        *camera = td_camera_from_row(
+            row, td_matrix_compose(pose.position, pose.rotation, (TdVec3){1, 1, 1}),
+            camera->height);
         *aspect *= row->viewport.width / row->viewport.height;
         return true;
     }

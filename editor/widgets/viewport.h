@@ -80,7 +80,10 @@ bool td_viewport_draw_ground(const void *viewport, TdDraw *draw, TdError *error)
 
 // The box around all of an entity's components, in its own space. False if it has none.
 bool td_entity_bounds(TdGameInstance *instance, TdEntity entity, TdEntityBounds *bounds);
-// Whether it has anything that is best seen in 3D.
+// Where a widget is laid out, in fractions of the game's view. False for an entity that is no
+// widget, or does not show.
+bool td_widget_place(TdGameInstance *instance, TdEntity entity, TdRegion *place);
+// Whether an instance has anything that is best seen in 3D.
 bool td_instance_has_solids(TdGameInstance *instance);
 
 // Moves the free camera to see these entities; with none, what the scene's camera sees, or else
