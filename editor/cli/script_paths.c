@@ -10,6 +10,7 @@ enum {
 
 typedef struct Scanner {
     const TdRegistry *registry;
+    void (*visit_all)(void *user, const TdLuaString *string); // in place of `visit`
     bool wants_modules; // and then `require` is the only function
     const char *at;
     int line;
@@ -96,7 +97,9 @@ static void scan_string(Scanner *scanner, void (*visit)(void *user, const char *
     char text[TD_NAME_MOST_BYTES];
     bool is_argument = scanner->after_function || scanner->in_arguments[scanner->depth];
     bool wants_all = !scanner->registry && !scanner->wants_modules;
-    if (length < sizeof text && (wants_all || (is_whole && is_argument))) {
+    if (scanner->visit_all) {
+        scanner->visit_all(user, &(TdLuaString){start, length, is_whole && is_argument});
+    } else if (length < sizeof text && (wants_all || (is_whole && is_argument))) {
         (void)snprintf(text, sizeof text, "%.*s", (int)length, start);
         visit(user, text, line);
     }
@@ -141,4 +144,9 @@ void td_script_visit_literals(const char *source, const TdRegistry *registry,
 void td_script_visit_modules(const char *source,
                              void (*visit)(void *user, const char *text, int line), void *user) {
     scan((Scanner){.wants_modules = true, .at = source, .line = 1}, visit, user);
+}
+
+void td_script_visit_strings(const char *source,
+                             void (*visit)(void *user, const TdLuaString *string), void *user) {
+    scan((Scanner){.visit_all = visit, .wants_modules = true, .at = source, .line = 1}, NULL, user);
 }

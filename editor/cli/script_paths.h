@@ -13,3 +13,13 @@ void td_script_visit_literals(const char *source, const TdRegistry *registry,
 // The same for the whole string that follows each `require`.
 void td_script_visit_modules(const char *source,
                              void (*visit)(void *user, const char *text, int line), void *user);
+
+// What stands between the quotes of a string, in the source itself.
+typedef struct TdLuaString {
+    const char *start;
+    size_t length;
+    bool is_module; // it is all that a `require` is given
+} TdLuaString;
+
+void td_script_visit_strings(const char *source,
+                             void (*visit)(void *user, const TdLuaString *string), void *user);

@@ -4,6 +4,7 @@
 #include "resources/assets/files.h"
 #include "resources/plugin_files.h"
 #include "runtime/base/json.h"
+#include "runtime/base/path.h"
 #include "runtime/base/text.h"
 #include "scripting/graph/graph.h"
 #include "systems/builtin.h"
@@ -225,14 +226,33 @@ void td_workspace_refresh(TdWorkspace *workspace) {
             take_changes(workspace);
 }
 
-bool td_workspace_create_file(TdWorkspace *workspace, const char *path, const char *text,
-                              TdError *error) {
-    char file[TD_PATH_SIZE];
+void td_workspace_note_changes(TdWorkspace *workspace, const TdFileChange *files, size_t count) {
+    revise(workspace, files, count);
+    for (uint32_t i = 0; i < workspace->documents.count; i++)
+        workspace->documents.items[i]->overlaid = 0;
+    workspace->disk_serial++;
+    td_workspace_refresh(workspace);
+}
+
+bool td_workspace_check_new_path(const TdWorkspace *workspace, const char *path, TdError *error) {
+    if (!*td_path_name(path))
+        return td_fail(error, "give it a name");
     const char *tidy = td_assets_resolve(td_resource_assets(workspace->resource), path, error);
     if (!tidy)
         return false;
     if (strcmp(tidy, path) != 0)
         return td_fail(error, "\"%s\" already stands for %s; choose another name", path, tidy);
+    if (strpbrk(path, "*?\"<>|"))
+        return td_fail(error, "Windows takes none of * ? \" < > | in a name");
+    return (*path != '.' && !strstr(path, "/.")) ||
+           td_fail(error, "a name that begins with a dot is hidden from the project");
+}
+
+bool td_workspace_create_file(TdWorkspace *workspace, const char *path, const char *text,
+                              TdError *error) {
+    char file[TD_PATH_SIZE];
+    if (!td_workspace_check_new_path(workspace, path, error))
+        return false;
     if (!td_path_join(workspace->folder, path, file))
         return td_fail(error, "the path is too long");
     if (td_file_info(file).kind != TD_FILE_MISSING)
@@ -243,9 +263,7 @@ bool td_workspace_create_file(TdWorkspace *workspace, const char *path, const ch
     *slash = '/';
     if (!ok || !td_file_write(file, text, strlen(text), error))
         return false;
-    revise(workspace, &(TdFileChange){path}, 1);
-    workspace->disk_serial++;
-    td_workspace_refresh(workspace);
+    td_workspace_note_changes(workspace, &(TdFileChange){path}, 1);
     return true;
 }
 
@@ -289,6 +307,13 @@ void td_workspace_discard(TdWorkspace *workspace, TdDocument *document) {
     workspace->closed_serial += document->version + 1;
     revise(workspace, &(TdFileChange){document->path}, 1);
     td_document_close(document);
+}
+
+void td_workspace_relocate(TdWorkspace *workspace, TdDocument *document, const char *path) {
+    td_recovery_drop(workspace, document);
+    (void)snprintf(document->path, sizeof document->path, "%s", path);
+    (void)td_path_join(workspace->folder, path, document->file);
+    document->autosaved = 0;
 }
 
 bool td_workspace_save(TdWorkspace *workspace, TdDocument *document, bool overwrite,

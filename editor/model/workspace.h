@@ -56,8 +56,9 @@ uint64_t td_workspace_serial(const TdWorkspace *workspace);
 // Call it often: it notices changed files, and autosaves. True when something has changed.
 bool td_workspace_poll(TdWorkspace *workspace, double now);
 
-// Looks at the disk at once, after the caller has made or removed files.
+// Looks at the disk at once. The second is for the caller's own changes, which it takes for sure.
 void td_workspace_refresh(TdWorkspace *workspace);
+void td_workspace_note_changes(TdWorkspace *workspace, const TdFileChange *files, size_t count);
 
 // The open document of a path; or that, opened if need be with what was autosaved of it.
 TdDocument *td_workspace_find(const TdWorkspace *workspace, const char *path);
@@ -68,7 +69,12 @@ void td_workspace_discard(TdWorkspace *workspace, TdDocument *document);
 bool td_workspace_save(TdWorkspace *workspace, TdDocument *document, bool overwrite,
                        TdError *error);
 
-// Writes a new file and its folders. Refuses a path that exists or leaves the project.
+// Gives the document the path that its file has been moved to. It keeps its history.
+void td_workspace_relocate(TdWorkspace *workspace, TdDocument *document, const char *path);
+
+// Refuses a path that leaves the project, is hidden, stands for another or would fail on Windows.
+bool td_workspace_check_new_path(const TdWorkspace *workspace, const char *path, TdError *error);
+// Writes a new file and its folders, at such a path that is free.
 bool td_workspace_create_file(TdWorkspace *workspace, const char *path, const char *text,
                               TdError *error);
 

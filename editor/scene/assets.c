@@ -1,15 +1,22 @@
 // The Assets panel: the project's files by folder, with thumbnails, to drag into scenes and fields.
 #include "editor/scene/scenes.h"
 
+#include "editor/scene/file_dialogs.h"
 #include "editor/scene/thumbnails.h"
+#include "resources/assets/files.h"
+#include "runtime/base/path.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
 
+#define PANEL "Assets"
+#define MOVE_FILE "Rename or move the file"
+#define DELETE_FILE "Delete the file"
+
 typedef struct Assets {
     char folder[1024]; // "" or ending in "/"
     char filter[128];
-    TdName selected;
+    char selected[1024]; // a path, with "/" after a folder's
     TdThumbnails thumbnails;
 } Assets;
 
@@ -42,9 +49,19 @@ static size_t list_tiles(TdEditor *editor, const Assets *assets, Tile *tiles) {
     return count;
 }
 
+// A file that is let go on the item is to be moved into `folder`, whose first `length` bytes count.
+static void take_drop(TdEditor *editor, const char *folder, int length) {
+    const char *dragged = td_gui_dragged(TD_DRAG_ASSET);
+    const char *to =
+        dragged ? td_editor_format(editor, "%.*s%s", length, folder, td_path_name(dragged)) : NULL;
+    if (to && strcmp(to, dragged) != 0 && td_gui_drop(TD_DRAG_ASSET, NULL))
+        td_files_ask_to_move(editor, dragged, to);
+}
+
 static void draw_path(TdEditor *editor, Assets *assets) {
     if (td_gui_tinted_button(TD_ICON_FOLDER " Project", 0, 0))
         assets->folder[0] = 0;
+    take_drop(editor, "", 0);
     for (char *at = assets->folder; *at; at = strchr(at, '/') + 1) {
         td_gui_same_line_gap(0);
         td_gui_text(TD_TINT_DIM, TD_ICON_RIGHT);
@@ -53,10 +70,11 @@ static void draw_path(TdEditor *editor, Assets *assets) {
                                                   (int)(at - assets->folder)),
                                  0, 0))
             strchr(at, '/')[1] = 0;
+        take_drop(editor, assets->folder, (int)(strchr(at, '/') + 1 - assets->folder));
     }
 }
 
-static void draw_menu(TdEditor *editor, const char *path) {
+static void draw_file_items(TdEditor *editor, Assets *assets, const char *path) {
     TdSceneTab *tab = td_scene_tab(editor);
     if (td_gui_menu_item(TD_ICON_OPEN, "Open", NULL, false, true))
         td_editor_open_file(editor, path);
@@ -65,22 +83,30 @@ static void draw_menu(TdEditor *editor, const char *path) {
         td_editor_open_outside(editor, path, 0);
     if (td_gui_menu_item(TD_ICON_ADD, "Add to the scene", NULL, false,
                          tab && tab->stage.instance) &&
-        tab)
+        tab) {
         td_scene_add_asset(editor, tab, path, 0, td_scene_primary(tab), tab->viewport.free.focus);
+        assets->selected[0] = 0;
+    }
     void *state;
     const TdEditorModule *module;
     for (size_t i = 0; (module = td_editor_module(editor, i, &state)); i++)
         if (module->file_menu)
             module->file_menu(editor, state, path);
     td_gui_separator();
+}
+
+static void draw_menu(TdEditor *editor, Assets *assets, Tile tile) {
+    const char *path = tile.path;
+    if (!tile.is_folder)
+        draw_file_items(editor, assets, path);
+    td_editor_menu_item(editor, MOVE_FILE);
+    td_editor_menu_item(editor, DELETE_FILE);
+    td_gui_separator();
     if (td_gui_menu_item(TD_ICON_COPY, "Copy the path", NULL, false, true))
         td_gui_set_clipboard(path);
     if (td_gui_menu_item(TD_ICON_FOLDER, "Show its folder", NULL, false, true))
         td_editor_open_outside(
-            editor,
-            td_editor_format(editor, "%.*s",
-                             strrchr(path, '/') ? (int)(strrchr(path, '/') - path) : 0, path),
-            0);
+            editor, td_editor_format(editor, "%.*s", (int)(td_path_name(path) - path), path), 0);
 }
 
 static void draw_face(TdEditor *editor, Assets *assets, Tile tile, TdGuiBox box) {
@@ -118,26 +144,42 @@ static void draw_tile(TdEditor *editor, Assets *assets, Tile tile, TdVec2 size) 
     TdGuiBox box = td_gui_item_box();
     td_gui_mark(tile.name, box, NULL);
     if (td_gui_activated())
-        assets->selected = td_name(tile.path);
-    if (td_gui_hovered() || assets->selected == td_name(tile.path))
-        td_gui_fill(box, assets->selected == td_name(tile.path) ? TD_TINT_CHOSEN : TD_TINT_RAISED,
-                    td_gui_scaled(5));
+        (void)snprintf(assets->selected, sizeof assets->selected, "%s", tile.path);
+    bool selected = !strcmp(assets->selected, tile.path);
+    if (td_gui_hovered() || selected)
+        td_gui_fill(box, selected ? TD_TINT_CHOSEN : TD_TINT_RAISED, td_gui_scaled(5));
     bool opened = td_gui_hovered() && td_gui_double_clicked();
     if (opened && tile.is_folder)
         (void)snprintf(assets->folder, sizeof assets->folder, "%s",
                        strlen(tile.path) < sizeof assets->folder ? tile.path : "");
     else if (opened)
         td_editor_open_file(editor, tile.path);
-    if (!tile.is_folder) {
-        td_gui_drag(TD_DRAG_ASSET, tile.path, strlen(tile.path) + 1, tile.name);
-        td_gui_tip(tile.path);
-    }
-    if (!tile.is_folder && td_gui_begin_context_menu("Menu")) {
-        draw_menu(editor, tile.path);
+    if (tile.is_folder)
+        take_drop(editor, tile.path, (int)strlen(tile.path));
+    // After a drop, F2 and Delete are meant for the entity that it made.
+    else if (td_gui_drag(TD_DRAG_ASSET, tile.path, strlen(tile.path) + 1, tile.name))
+        assets->selected[0] = 0;
+    td_gui_tip(tile.is_folder ? NULL : tile.path);
+    if (td_gui_begin_context_menu("Menu")) {
+        draw_menu(editor, assets, tile);
         td_gui_end_popup();
     }
     draw_face(editor, assets, tile, box);
     td_gui_pop();
+}
+
+// Keys must not act on a file out of sight, and a folder goes with its last file.
+static void keep_to_what_shows(TdEditor *editor, Assets *assets, const Tile *tiles, size_t count) {
+    bool shows = false;
+    for (size_t i = 0; i < count; i++)
+        shows |= !strcmp(tiles[i].path, assets->selected);
+    if (!shows)
+        assets->selected[0] = 0;
+    if (count || assets->filter[0] || !assets->folder[0])
+        return;
+    *strrchr(assets->folder, '/') = 0;
+    assets->folder[td_path_name(assets->folder) - assets->folder] = 0;
+    td_editor_redraw(editor, 0);
 }
 
 static void draw(TdEditor *editor, void *state) {
@@ -161,10 +203,10 @@ static void draw(TdEditor *editor, void *state) {
     Tile *tiles =
         td_arena_alloc(&editor->frame, (editor->workspace->files.count + 1) * sizeof *tiles);
     size_t count = tiles ? list_tiles(editor, assets, tiles) : 0;
+    keep_to_what_shows(editor, assets, tiles, count);
     td_gui_begin_child("Files", (TdVec2){0}, 0);
-    if (!count)
-        td_gui_placeholder(TD_ICON_FOLDER,
-                           assets->filter[0] ? "No file matches" : "This folder is empty");
+    if (!count && assets->filter[0])
+        td_gui_placeholder(TD_ICON_FOLDER, "No file matches");
     TdVec2 size = {td_gui_scaled(100), td_gui_scaled(92)};
     size_t columns = (size_t)fmaxf(1, td_gui_room().x / size.x);
     TdRows rows = td_gui_begin_rows((count + columns - 1) / columns, size.y);
@@ -183,7 +225,47 @@ static void close_module(TdEditor *editor, void *state) {
     td_thumbnails_free(editor, &((Assets *)state)->thumbnails);
 }
 
-static const TdPanel panels[] = {{"Assets", TD_ICON_FOLDER, TD_DOCK_BOTTOM, draw}};
+// Commands ----------------------------------------------------------------------------------------
 
+static const char *selected_path(TdEditor *editor) {
+    const char *path = ((const Assets *)td_editor_state(editor, "assets"))->selected;
+    return td_editor_format(editor, "%.*s", (int)strlen(path) - td_text_ends_with(path, "/"), path);
+}
+
+static bool has_selection(TdEditor *editor, void *state) {
+    const char *path = selected_path(editor);
+    return *path && strcmp(path, TD_PROJECT_FILE) != 0 &&
+           !strcmp(td_editor_focused_panel(editor), PANEL) &&
+           td_editor_panel_visible(editor, PANEL);
+}
+
+static void move_selection(TdEditor *editor, void *state) {
+    td_files_ask_to_move(editor, selected_path(editor), selected_path(editor));
+}
+
+static void delete_selection(TdEditor *editor, void *state) {
+    td_files_ask_to_delete(editor, selected_path(editor));
+}
+
+static const TdEditorCommand commands[] = {
+    {MOVE_FILE,
+     "File",
+     TD_ICON_EDIT,
+     move_selection,
+     {TD_KEY_F2},
+     .enabled = has_selection,
+     .flags = TD_COMMAND_SEPARATED},
+    {DELETE_FILE,
+     "File",
+     TD_ICON_DELETE,
+     delete_selection,
+     {TD_KEY_DELETE},
+     .enabled = has_selection},
+};
+
+static const TdPanel panels[] = {{PANEL, TD_ICON_FOLDER, TD_DOCK_BOTTOM, draw}};
+
+// Before the scene's commands, which have the same keys.
+TD_EDITOR_MODULE(files, .order = -85, .commands = TD_LIST(commands));
 TD_EDITOR_MODULE(assets, .order = -70, .size = sizeof(Assets), .panels = TD_LIST(panels),
                  .close = close_module);

@@ -104,16 +104,25 @@ void td_editor_ask(TdEditor *editor, const TdQuestion *question) {
     td_editor_redraw(editor, 0);
 }
 
+// True on Enter.
+static bool draw_answer(TdDialogs *dialogs) {
+    if (dialogs->question.only_confirms)
+        return td_gui_pressed(TD_KEY_ENTER) && !td_gui_appearing();
+    if (!td_gui_any_active() && !td_gui_down(TD_MOUSE_LEFT))
+        td_gui_focus_next();
+    td_gui_next_width(-1);
+    return td_gui_input("##answer", NULL, dialogs->answer, sizeof dialogs->answer,
+                        TD_TEXT_ENTER | TD_TEXT_SELECT);
+}
+
 static void draw_question(TdEditor *editor) {
     TdDialogs *dialogs = &editor->shell->dialogs;
     td_gui_heading(dialogs->title);
     if (dialogs->doc[0])
         td_gui_wrapped(TD_TINT_LABEL, "%s", dialogs->doc);
-    if (!td_gui_any_active() && !td_gui_down(TD_MOUSE_LEFT))
-        td_gui_focus_next();
-    td_gui_next_width(-1);
-    bool entered = td_gui_input("##answer", NULL, dialogs->answer, sizeof dialogs->answer,
-                                TD_TEXT_ENTER | TD_TEXT_SELECT);
+    bool entered = draw_answer(dialogs);
+    if (dialogs->question.draw_more)
+        dialogs->question.draw_more(editor, dialogs->question.state);
     if (dialogs->error.message[0])
         td_gui_wrapped(TD_TINT_ERROR, "%s",
                        td_error_text(&dialogs->error, (char[TD_ERROR_TEXT_SIZE]){0}));

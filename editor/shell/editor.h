@@ -66,6 +66,8 @@ typedef struct TdPanel {
 bool td_editor_add_panel(TdEditor *editor, const TdPanel *panel, void *state);
 // Closes one of a module's panels, or removes one that was added, when the frame ends.
 void td_editor_close_panel(TdEditor *editor, const char *name);
+// Names each document's panel after its path again, when files have been moved.
+void td_editor_follow_documents(TdEditor *editor);
 // Opens the panel and brings its tab to the front. False if there is none of that name.
 bool td_editor_show_panel(TdEditor *editor, const char *name, bool focus);
 bool td_editor_panel_visible(const TdEditor *editor, const char *name);
@@ -194,6 +196,8 @@ typedef struct TdQuestion {
     const char *title, *doc, *initial, *verb; // copied
     bool (*accept)(TdEditor *editor, void *state, const char *answer, TdError *error);
     void *state;
+    TdEditorCall *draw_more; // optional, under the field
+    bool only_confirms;      // there is no field
 } TdQuestion;
 
 void td_editor_ask(TdEditor *editor, const TdQuestion *question);

@@ -133,6 +133,18 @@ void td_editor_close_panel(TdEditor *editor, const char *name) {
     editor->shell->frames_owed = 2;
 }
 
+void td_editor_follow_documents(TdEditor *editor) {
+    const TdLayout *layout = &editor->shell->layout;
+    for (uint32_t i = 0; i < layout->panels.count; i++) {
+        TdOpenPanel *panel = layout->panels.items[i];
+        if (!panel->panel.document)
+            continue;
+        const char *path = panel->panel.document->path;
+        (void)snprintf(panel->name, sizeof panel->name, "%s", path);
+        (void)snprintf(panel->title, sizeof panel->title, "%s", td_editor_file_title(editor, path));
+    }
+}
+
 void td_shell_ask_to_close(TdEditor *editor, TdOpenPanel *panel) {
     if (panel->panel.document)
         td_shell_leave(editor, TD_LEAVING_PANEL, panel->panel.document);
