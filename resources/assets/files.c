@@ -1,10 +1,8 @@
 #include "resources/assets/files.h"
 
-#include "resources/assets/pack.h"
 #include "runtime/base/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 bool td_path_join(const char *folder, const char *path, char joined[TD_PATH_SIZE]) {
     return snprintf(joined, TD_PATH_SIZE, "%s/%s", folder, path) < TD_PATH_SIZE;
@@ -20,44 +18,74 @@ typedef enum Match {
     MATCH_EXACT
 } Match;
 
-typedef struct NameSearch {
-    TdSuggestion suggestion;
-    Match match;
-    char best[TD_PROJECT_PATH_SIZE];
-} NameSearch;
-
-static Match match_name(NameSearch *search, const char *name) {
-    const char *wanted = search->suggestion.wanted;
-    if (!strcmp(name, wanted))
-        return MATCH_EXACT;
-    if (strlen(name) == strlen(wanted) && td_text_ends_with(name, wanted))
-        return MATCH_CASE;
-    td_suggestion_offer(&search->suggestion, name);
-    return search->suggestion.best == name ? MATCH_NEAR : MATCH_NONE;
+// How many slips turn one name into the other, or SIZE_MAX if too many to have been meant. Endings
+// are mostly alike, so only the length of what comes before them earns slips.
+static size_t name_distance(const char *wanted, const char *name) {
+    size_t stem = strcspn(wanted, ".");
+    TdSuggestion whole = {.wanted = wanted};
+    td_suggestion_offer(&whole, name);
+    if (whole.best && whole.distance <= (stem + 1) / 4)
+        return whole.distance;
+    if (!stem || strncmp(wanted, name, stem) != 0 || name[stem] != '.')
+        return SIZE_MAX;
+    // The right stem, with an ending that is cut short or is much like the real one.
+    TdSuggestion ending = {.wanted = wanted + stem};
+    td_suggestion_offer(&ending, name + stem);
+    return ending.best || td_text_ends_with(name, wanted + stem) ? strlen(name) : SIZE_MAX;
 }
 
+// Copies a tidy path's first name, and gives the rest.
+static const char *take_name(const char *path, char name[TD_PROJECT_PATH_SIZE]) {
+    size_t length = strcspn(path, "/");
+    memcpy(name, path, length);
+    name[length] = 0;
+    return path + length + (path[length] == '/');
+}
+
+size_t td_path_distance(const char *wanted, const char *path) {
+    size_t sum = 0;
+    while (*wanted && *path) {
+        char ours[TD_PROJECT_PATH_SIZE], theirs[TD_PROJECT_PATH_SIZE];
+        wanted = take_name(wanted, ours);
+        path = take_name(path, theirs);
+        size_t distance = strcmp(ours, theirs) != 0 ? name_distance(ours, theirs) : 0;
+        if (distance == SIZE_MAX)
+            return SIZE_MAX;
+        sum += distance;
+    }
+    return *wanted || *path ? SIZE_MAX : sum;
+}
+
+typedef struct NameSearch {
+    char wanted[TD_PROJECT_PATH_SIZE], best[TD_PROJECT_PATH_SIZE];
+    Match match;
+    size_t distance;
+} NameSearch;
+
+// A listing has no fixed order, so ties go to the first name.
 static void consider_name(void *user, const char *name) {
     NameSearch *search = user;
-    Match match = search->match > MATCH_NEAR && strcmp(name, search->suggestion.wanted) != 0
-                      ? MATCH_NONE
-                      : match_name(search, name);
-    if (match == MATCH_NONE)
+    bool alike = strlen(name) == strlen(search->wanted) && td_text_ends_with(name, search->wanted);
+    Match match = !alike ? MATCH_NEAR : strcmp(name, search->wanted) ? MATCH_CASE : MATCH_EXACT;
+    if (match < search->match)
+        return;
+    size_t distance = alike ? 0 : name_distance(search->wanted, name);
+    bool better = match > search->match || distance < search->distance ||
+                  (distance == search->distance && strcmp(name, search->best) < 0);
+    if (distance == SIZE_MAX || !better)
         return;
     search->match = match;
+    search->distance = distance;
     (void)snprintf(search->best, sizeof search->best, "%s", name);
-    search->suggestion.best = search->best; // `name` does not outlast this call
 }
 
 // Follows the path through the folders' listings, and gives the worst match on the way.
 static Match find_spelling(const char *root, const char *path, char real[TD_PATH_SIZE]) {
     Match worst = MATCH_EXACT;
     size_t used = (size_t)snprintf(real, TD_PATH_SIZE, "%s", root);
-    for (const char *at = path; *at && worst != MATCH_NONE; at += *at == '/') {
-        char name[TD_PROJECT_PATH_SIZE];
-        size_t length = strcspn(at, "/");
-        (void)snprintf(name, sizeof name, "%.*s", (int)length, at);
-        at += length;
-        NameSearch search = {.suggestion.wanted = name};
+    for (const char *at = path; *at && worst != MATCH_NONE;) {
+        NameSearch search = {.match = MATCH_NONE};
+        at = take_name(at, search.wanted);
         TdError ignored;
         if (!td_folder_list(real, consider_name, &search, &ignored))
             return worst == MATCH_EXACT ? MATCH_UNKNOWN : MATCH_NONE;
@@ -96,7 +124,40 @@ static bool case_may_differ(const char *root, const char *path) {
     return td_file_info(swapped).kind != TD_FILE_MISSING;
 }
 
-static bool is_inside(const char *root, const char *full) {
+typedef struct Learning {
+    TdMap *paths;
+    uint64_t folder;
+} Learning;
+
+static uint64_t key_of(uint64_t folder, const char *name) {
+    return td_hash((uint64_t[]){folder, td_name(name)}, 2 * sizeof folder) | 1;
+}
+
+static void learn_name(void *user, const char *name) {
+    const Learning *learning = user;
+    (void)td_map_put(learning->paths, NULL, key_of(learning->folder, name));
+}
+
+// Lists only the folders in which a name of the path has not been seen.
+static bool is_known(TdSpellings *spellings, const char *root, const char *path) {
+    Learning learning = {&spellings->paths};
+    bool known = true;
+    td_mutex_lock(&spellings->mutex);
+    for (const char *at = path; known && *at;) {
+        char name[TD_PROJECT_PATH_SIZE], folder[TD_PATH_SIZE];
+        (void)snprintf(folder, sizeof folder, "%s/%.*s", root, (int)(at - path), path);
+        at = take_name(at, name);
+        uint64_t key = key_of(learning.folder, name);
+        if (!td_map_find(learning.paths, key))
+            (void)td_folder_list(folder, learn_name, &learning, &(TdError){0});
+        known = td_map_find(learning.paths, key);
+        learning.folder = key;
+    }
+    td_mutex_unlock(&spellings->mutex);
+    return known;
+}
+
+bool td_path_is_inside(const char *root, const char *full) {
     char resolved[TD_PATH_SIZE];
     TdError ignored;
     size_t length = strlen(root);
@@ -104,7 +165,8 @@ static bool is_inside(const char *root, const char *full) {
            (resolved[length] == '/' || root[length - 1] == '/');
 }
 
-bool td_project_file_find(const char *root, const char *path, TdFileInfo *info, TdError *error) {
+bool td_project_file_find(const char *root, const char *path, TdSpellings *spellings,
+                          TdFileInfo *info, TdError *error) {
     *info = (TdFileInfo){0};
     char full[TD_PATH_SIZE];
     if (!*root)
@@ -113,12 +175,13 @@ bool td_project_file_find(const char *root, const char *path, TdFileInfo *info, 
         return td_fail(error, "the path to \"%s\" is too long", path);
     *info = td_file_info(full);
     bool exists = info->kind != TD_FILE_MISSING;
-    if ((!exists || case_may_differ(root, path)) && !check_spelling(root, path, exists, error))
+    bool is_exact = exists && (!case_may_differ(root, path) || is_known(spellings, root, path));
+    if (!is_exact && !check_spelling(root, path, exists, error))
         return false;
     if (info->kind != TD_FILE_REGULAR)
         return td_fail(error, "\"%s\" is %s", path,
                        info->kind == TD_FILE_FOLDER ? "a folder, not a file" : "not a plain file");
-    return is_inside(root, full) ||
+    return td_path_is_inside(root, full) ||
            td_fail(error, "\"%s\" is a link that leads out of the project; copy the file into it",
                    path);
 }
@@ -133,94 +196,4 @@ bool td_project_file_read(const char *root, const char *path, size_t limit, TdBu
     error->file[0] = 0;
     td_error_locate(error, path, 0);
     return false;
-}
-
-// Listing -------------------------------------------------------------------------------------
-
-typedef struct Listing {
-    TdArena *arena;
-    const char *prefix;
-    TdValue entries;
-} Listing;
-
-static void note_entry(void *user, const char *name) {
-    Listing *listing = user;
-    const char *path =
-        name[0] == '.' ? NULL : td_arena_format(listing->arena, "%s%s", listing->prefix, name);
-    if (path)
-        td_value_add(listing->arena, &listing->entries, NULL, td_string(path));
-}
-
-static bool holds(const char *folder, const char *name) {
-    char path[TD_PATH_SIZE];
-    return td_path_join(folder, name, path) && td_file_info(path).kind != TD_FILE_MISSING;
-}
-
-typedef struct Walk {
-    const char *root;
-    bool follows_links;
-    TdArena *arena;
-    TdValue *paths;
-    const char *open[TD_PROJECT_MOST_FOLDER_DEPTH + 2]; // the resolved folders being listed
-} Walk;
-
-// A link is never followed out of the project, nor in a circle.
-static bool enter_folder(Walk *walk, const char *full, int depth) {
-    char resolved[TD_PATH_SIZE];
-    if (holds(full, "CMakeCache.txt") || holds(full, "project.json") || holds(full, TD_PACK_FILE) ||
-        !td_path_resolve(full, resolved, &(TdError){0}))
-        return false;
-    if (!walk->follows_links)
-        return !strcmp(resolved, full);
-    for (int i = 0; i < depth; i++)
-        if (!strcmp(walk->open[i], resolved))
-            return false;
-    walk->open[depth] = td_arena_format(walk->arena, "%s", resolved);
-    return walk->open[depth] && is_inside(walk->root, full);
-}
-
-static bool list_folder(Walk *walk, const char *prefix, int depth, TdError *error) {
-    char full[TD_PATH_SIZE];
-    if (depth > TD_PROJECT_MOST_FOLDER_DEPTH || !td_path_join(walk->root, prefix, full))
-        return td_fail_at(error, prefix, 0, "folders are nested more than %d deep",
-                          TD_PROJECT_MOST_FOLDER_DEPTH);
-    Listing listing = {walk->arena, prefix, td_list()};
-    if (!td_folder_list(full, note_entry, &listing, error))
-        return false;
-    for (uint32_t i = 0; i < listing.entries.count; i++) {
-        const TdValue *entry = &listing.entries.items[i];
-        if (!td_path_join(walk->root, entry->text, full))
-            continue;
-        if (td_file_info(full).kind != TD_FILE_FOLDER) {
-            td_value_add(walk->arena, walk->paths, NULL, *entry);
-        } else if (enter_folder(walk, full, depth + 1)) {
-            const char *inner = td_arena_format(walk->arena, "%s/", entry->text);
-            if (inner && !list_folder(walk, inner, depth + 1, error))
-                return false;
-        }
-    }
-    return true;
-}
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(((const TdValue *)a)->text, ((const TdValue *)b)->text);
-}
-
-static bool list_sorted(Walk *walk, TdError *error) {
-    TdValue *paths = walk->paths;
-    *paths = td_list();
-    walk->open[0] = walk->root;
-    if (*walk->root && !list_folder(walk, "", 0, error))
-        return false;
-    if (paths->count)
-        qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
-    return !walk->arena->failed || td_fail_memory(error);
-}
-
-bool td_project_file_list(const char *root, TdArena *arena, TdValue *paths, TdError *error) {
-    return list_sorted(&(Walk){root, false, arena, paths}, error);
-}
-
-bool td_project_file_list_linked(const char *root, TdArena *arena, TdValue *paths, TdError *error) {
-    return list_sorted(&(Walk){root, true, arena, paths}, error);
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "runtime/base/file.h"
+#include "runtime/base/map.h"
 #include "runtime/base/project_path.h"
+#include "runtime/base/thread.h"
 #include "runtime/base/value.h"
 
 enum {
@@ -13,9 +15,23 @@ enum {
 // Writes "folder/path". False when that is too long.
 bool td_path_join(const char *folder, const char *path, char joined[TD_PATH_SIZE]);
 
+// Whether a file, with links followed, is within a resolved folder.
+bool td_path_is_inside(const char *root, const char *full);
+
+// How far a tidy path is from another, or SIZE_MAX if that cannot be the one that was meant.
+size_t td_path_distance(const char *wanted, const char *path);
+
+// The paths that one project's folders have been seen to hold, so that on a disk that ignores case
+// a folder is not listed again for each of its files. Start one zeroed, and free its map.
+typedef struct TdSpellings {
+    TdMutex mutex;
+    TdMap paths;
+} TdSpellings;
+
 // Checks that a tidy path names a file. `root` is resolved, or "" for a game without a folder.
 // Fills `info` either way. The error has no place, and suggests the name that was meant.
-bool td_project_file_find(const char *root, const char *path, TdFileInfo *info, TdError *error);
+bool td_project_file_find(const char *root, const char *path, TdSpellings *spellings,
+                          TdFileInfo *info, TdError *error);
 
 // The error names the file by `path`.
 bool td_project_file_read(const char *root, const char *path, size_t limit, TdBuffer *out,

@@ -255,6 +255,7 @@ void td_assets_destroy(TdAssets *assets) {
     td_slots_free(assets);
     td_pack_release(assets->pack);
     td_map_free(&assets->changes, NULL);
+    td_map_free(&assets->spellings.paths, NULL);
     td_map_free(&assets->warned, NULL);
     td_map_free(&assets->aliases, NULL);
     TD_FREE_ARRAY(&assets->manifest, NULL);
@@ -288,6 +289,8 @@ TdAssetStatistics td_assets_statistics(TdAssets *assets) {
 }
 
 void td_assets_warn(TdAssets *assets, TdAssetId id, const TdError *error) {
+    if (!id) // a field that names no file lacks none
+        return;
     td_store_lock(assets->store);
     bool first = !td_map_find(&assets->warned, id) && td_map_put(&assets->warned, NULL, id);
     td_store_unlock(assets->store);

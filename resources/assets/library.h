@@ -52,6 +52,7 @@ typedef struct TdAssetsDef {
 struct TdAssets {
     TdAssetsDef def;
     char root[TD_PATH_SIZE];
+    TdSpellings spellings;
     TdPack *pack; // the files, if `root` is one
     TdAssetStore *store;
     TD_ARRAY_OF(const TdAssetTypeDecl *) types;

@@ -182,7 +182,7 @@ static const Entry *find(const TdPack *pack, const char *path, TdError *error) {
     const Entry *entry = bsearch(path, pack->entries, pack->count, sizeof *entry, compare_path);
     if (entry)
         return entry;
-    TdSuggestion suggestion = {.wanted = path};
+    TdSuggestion suggestion = {.wanted = path, .distance = SIZE_MAX};
     for (uint32_t i = 0; i < pack->count; i++) {
         const char *real = pack->entries[i].path;
         if (strlen(real) == strlen(path) && td_text_ends_with(real, path)) {
@@ -190,7 +190,9 @@ static const Entry *find(const TdPack *pack, const char *path, TdError *error) {
                           path, real);
             return NULL;
         }
-        td_suggestion_offer(&suggestion, real);
+        size_t distance = td_path_distance(path, real);
+        if (distance < suggestion.distance)
+            suggestion = (TdSuggestion){path, real, distance};
     }
     (void)td_fail(error, "the project has no file \"%s\"", path);
     td_error_suggest(error, &suggestion);

@@ -156,7 +156,8 @@ static bool look_for_file(TdAssetSlot *slot, TdError *error) {
         td_assets_stop_clock(slot->assets);
         bool found = unsaved_contents(slot) ||
                      (pack ? td_pack_find(pack, slot->path, &info, error)
-                           : td_project_file_find(slot->assets->root, slot->path, &info, error));
+                           : td_project_file_find(slot->assets->root, slot->path,
+                                                  &slot->assets->spellings, &info, error));
         td_assets_resume_clock(slot->assets);
         td_store_lock(slot->assets->store);
         if (!slot->found && !slot->absence) {

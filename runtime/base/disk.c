@@ -14,7 +14,14 @@ enum {
 };
 
 const TdDisk *td_disk(void) {
-    static const TdDisk disk = {.create = td_system_create, .write = td_system_write, .flush = td_system_flush, .close = td_system_close, .link = td_system_link, .rename = td_system_rename, .remove = td_system_remove, .flush_folder = td_system_flush_folder};
+    static const TdDisk disk = {.create = td_system_create,
+                                .write = td_system_write,
+                                .flush = td_system_flush,
+                                .close = td_system_close,
+                                .link = td_system_link,
+                                .rename = td_system_rename,
+                                .remove = td_system_remove,
+                                .flush_folder = td_system_flush_folder};
     return &disk;
 }
 
@@ -96,7 +103,8 @@ bool td_disk_replace(const TdDisk *disk, const char *path, const char *backup, c
     if (!temporary_name(target, temporary, error))
         return false;
     int code = write_flushed(disk, temporary, bytes, size);
-    bool ready = !code && (!backup || kind == TD_FILE_MISSING || keep_backup(disk, target, backup, error));
+    bool ready =
+        !code && (!backup || kind == TD_FILE_MISSING || keep_backup(disk, target, backup, error));
     if (ready)
         code = disk->rename(disk->user, temporary, target);
     if (!ready || code) {

@@ -1,7 +1,7 @@
 #include "runtime/base/process.h"
 
-#include "runtime/base/system.h"
 #include "runtime/base/path.h"
+#include "runtime/base/system.h"
 #include "runtime/base/system_windows.h"
 
 #include <errno.h>

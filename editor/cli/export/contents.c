@@ -81,6 +81,7 @@ typedef struct Contents {
     TdMap folded;            // the same, for paths in lower case
     const char *reading;     // the file whose strings are being visited
     uint32_t checked;
+    TdSpellings spellings;
 } Contents;
 
 // What is left out -------------------------------------------------------------------------------
@@ -273,7 +274,7 @@ static bool can_ship(Contents *contents, const File *file) {
     TdError error;
     bool readable = td_project_path_tidy(file->path, tidy, &error) && !strcmp(tidy, file->path) &&
                     td_project_file_find(td_resource_folder(contents->checker->resource),
-                                         file->path, &info, &error);
+                                         file->path, &contents->spellings, &info, &error);
     if (readable && info.size <= TD_ASSET_MOST_BYTES)
         return true;
     (void)td_fail_at(&error, file->path, 0, "%s",
@@ -341,6 +342,7 @@ bool td_export_choose_files(TdExportJob *job, TdError *error) {
     for (const char *const *name = TD_NAMES("exclude", "include"); ok && *name; name++)
         warn_of_idle_patterns(&contents, *name);
     td_export_sort(&job->files);
+    td_map_free(&contents.spellings.paths, NULL);
     td_map_free(&contents.folded, NULL);
     td_map_free(&contents.places, NULL);
     TD_FREE_ARRAY(&contents.files, NULL);

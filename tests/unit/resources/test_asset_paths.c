@@ -1,4 +1,6 @@
 // How paths resolve, and which files a project touches.
+#include "resources/asset_set.h"
+#include "resources/assets/files.h"
 #include "tests/unit/resources/notes.h"
 
 #include <sys/stat.h>
@@ -65,6 +67,82 @@ START_TEST(a_wrong_case_names_the_referrer_and_the_real_spelling) {
                  "level.note:2: \"art/hero.note\" is spelt \"Art/Hero.note\" on disk");
     assert_fails(try_note(notes.resource, "Art/Heor.note", &error),
                  "did you mean \"Art/Hero.note\"?");
+    close_notes(&notes);
+}
+END_TEST
+
+START_TEST(only_a_likely_file_is_suggested) {
+    static const char *const files[] = {"art/hero.png",    "art/a.png",          "cave.scene.json",
+                                        "main.scene.json", "player_control.lua", "b2.wav",
+                                        "b1.wav"};
+    static const char *const cases[][2] = {{"art/hreo.png", "art/hero.png"},
+                                           {"arts/hero.png", "art/hero.png"},
+                                           {"art/hero", "art/hero.png"},
+                                           {"art/hero.jpg", "art/hero.png"},
+                                           {"art/a.pgn", "art/a.png"},
+                                           {"main.json", "main.scene.json"},
+                                           {"playr_contrl.lua", "player_control.lua"},
+                                           {"art/b.png", NULL},
+                                           {"art/tree.png", NULL},
+                                           {"art/hero.lua", NULL},
+                                           {"town.scene.json", NULL},
+                                           {"dungeon.scene.json", NULL},
+                                           {"hero.png", NULL},
+                                           {"b12.wav", "b1.wav"}};
+    for (size_t i = 0; i < TD_COUNT(files); i++)
+        test_write(files[i], "");
+    Notes notes = open_notes("{}");
+    for (size_t i = 0; i < TD_COUNT(cases); i++) {
+        const char *wanted = cases[i][0], *meant = cases[i][1];
+        TdError error;
+        ck_assert(!td_assets_check_path(notes.assets, wanted, NULL, &error));
+        ck_assert_str_eq(error.message,
+                         test_format("the project has no file \"%s\"%s", wanted,
+                                     meant ? test_format(" (did you mean \"%s\"?)", meant) : ""));
+        // A pack goes by this.
+        size_t near = 0;
+        for (size_t k = 0; k < TD_COUNT(files); k++)
+            near += td_path_distance(wanted, files[k]) != SIZE_MAX;
+        ck_assert_msg(!near == !meant, "%s", wanted);
+    }
+    close_notes(&notes);
+}
+END_TEST
+
+// Names in both cases make the disk look like one that ignores case.
+START_TEST(a_folder_is_listed_once_for_all_its_files) {
+    test_needs_linux("inotify");
+#ifndef _WIN32
+    for (int i = 0; i < 20; i++) {
+        test_write(test_format("art/%d.note", i), "");
+        test_write(test_format("ART/%d.NOTE", i), "");
+    }
+    Notes notes = open_notes("{}");
+    int watch = inotify_init1(IN_NONBLOCK), listings = 0;
+    ck_assert_int_ge(inotify_add_watch(watch, "art", IN_OPEN), 0);
+    TdError error;
+    for (int i = 0; i < 20; i++) {
+        assert_ok(td_assets_check_path(notes.assets, test_format("art/%d.note", i), NULL, &error));
+        listings += read(watch, (char[1024]){0}, 1024) > 0;
+    }
+    ck_assert_int_eq(listings, 1);
+    test_write("art/new.note", "new");
+    test_write("ART/NEW.NOTE", "");
+    ck_assert_str_eq(read_note(notes.resource, "art/new.note"), "new");
+    close(watch);
+    close_notes(&notes);
+#endif
+}
+END_TEST
+
+START_TEST(a_field_that_names_no_file_draws_nothing) {
+    Notes notes = open_notes("{}");
+    TdAssetSet set = {.assets = notes.assets};
+    bool pending = true;
+    ck_assert_ptr_null(td_asset_set_find(&set, 0, "note", NULL));
+    ck_assert_ptr_null(td_asset_set_find(&set, 0, "note", &pending));
+    ck_assert(!pending);
+    td_asset_set_free(&set);
     close_notes(&notes);
 }
 END_TEST
@@ -158,8 +236,9 @@ START_TEST(what_is_no_project_is_explained) {
 }
 END_TEST
 
-TEST_MAIN(a_path_cannot_leave_the_project, untidy_spellings_give_one_asset,
-          a_wrong_case_names_the_referrer_and_the_real_spelling,
+TEST_MAIN(only_a_likely_file_is_suggested, a_folder_is_listed_once_for_all_its_files,
+          a_field_that_names_no_file_draws_nothing, a_path_cannot_leave_the_project,
+          untidy_spellings_give_one_asset, a_wrong_case_names_the_referrer_and_the_real_spelling,
           text_loads_alike_however_it_was_saved, a_file_beyond_the_limit_is_refused_unread,
           unused_files_are_neither_opened_nor_listed, the_list_leaves_out_what_is_not_content,
           what_is_no_project_is_explained)
