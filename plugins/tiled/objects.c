@@ -58,15 +58,16 @@ static void find_prefab(Making *making, TdValue *entry) {
     TdAssetLoad *load = import->load;
     const TdValue *given = td_value_find(&making->properties, "prefab");
     const char *path = tiled_text(import, &making->properties, "prefab");
+    TdAssetId file;
     TdError absent;
     if (!given && making->class_name[0]) {
         path = td_arena_format(import->kept, CLASS_PREFAB, making->class_name);
-        if (!path || !td_assets_check_path(load->assets, path, TD_ASSET_SCENE, &absent))
+        if (!path || !td_names_add(load->names, path, &file, &absent) ||
+            !td_asset_load_find(load, file, &absent))
             return;
     }
     if (!path[0] || import->failed)
         return;
-    TdAssetId file;
     const TdSceneAsset *prefab = NULL;
     if (td_names_add(load->names, path, &file, import->error))
         prefab = td_asset_load_dependency(load, file, TD_ASSET_SCENE, import->error);

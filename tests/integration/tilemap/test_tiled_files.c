@@ -151,6 +151,25 @@ START_TEST(samples_load_and_twins_agree) {
 }
 END_TEST
 
-TEST_MAIN(bad_maps_are_explained, what_is_left_out_is_named, a_missing_plugin_is_named,
+START_TEST(a_map_loads_again_when_the_prefab_of_a_class_appears) {
+    TestGame game = start_map("<objectgroup><object type='chest'/></objectgroup>", "");
+    const char *prefab = "prefabs/chest.scene.json";
+    test_write(prefab, SOURCE({"entities" : [ {}, {"id" : "lid"} ]}));
+    TdError error;
+    TdRevisionDef def = {.files = &(TdFileChange){prefab}, .file_count = 1};
+    TdGameResource *next = td_resource_revise(game.resource, &def, &error);
+    assert_ok(next);
+    TdGameInstance *instance = td_instance_create(next, NULL, &error);
+    assert_ok(instance && td_instance_start(instance, &error));
+    ck_assert_uint_eq(td_instance_world(instance)->entity_count,
+                      td_instance_world(game.instance)->entity_count + 1);
+    td_instance_destroy(instance);
+    td_resource_release(next);
+    test_game_close(&game);
+}
+END_TEST
+
+TEST_MAIN(a_map_loads_again_when_the_prefab_of_a_class_appears, bad_maps_are_explained,
+          what_is_left_out_is_named, a_missing_plugin_is_named,
           data_unpacks_only_to_the_size_of_its_layer, templates_bring_their_own_tilesets_and_paths,
           samples_load_and_twins_agree)
