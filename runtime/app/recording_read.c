@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 bool td_recording_has(const TdValue *line) {
-    for (const char *const *key = TD_NAMES("recording", "question", "hash", "keyframe", "end");
-         *key; key++)
+    for (const char *const *key = TD_NAMES(TD_RECORDING_KEYS); *key; key++)
         if (td_value_find(line, *key))
             return true;
     return false;

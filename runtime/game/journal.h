@@ -6,6 +6,9 @@
 #include "runtime/base/map.h"
 #include "runtime/game/outside.h"
 
+// The keys that mark a recording's own lines, and so cannot be among those of an input.
+#define TD_RECORDING_KEYS "recording", "question", "hash", "keyframe", "end"
+
 typedef struct TdTrackEntry {
     uint64_t tick;
     size_t offset;

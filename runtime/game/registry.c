@@ -1,5 +1,6 @@
 #include "runtime/game/registry.h"
 
+#include "runtime/game/journal.h"
 #include "runtime/game/save_section.h"
 
 #include <stdatomic.h>
@@ -198,6 +199,35 @@ static bool parse_functions(TdRegistry *registry, const TdGameSystemDecl *system
     return true;
 }
 
+static bool has_key(const TdInputDecl *input, const char *key) {
+    return td_type_find(&input->type, key, &(TdError){0}) != NULL;
+}
+
+// A line is taken for the first input whose name is among its keys.
+static bool check_no_rival(const TdInputDecl *input, const TdInputDecl *others, size_t count,
+                           TdError *error) {
+    for (size_t i = 0; i < count; i++)
+        if (has_key(input, others[i].type.name) || has_key(&others[i], input->type.name))
+            return td_fail(error, "its lines could be taken for those of the input \"%s\"",
+                           others[i].type.name);
+    return true;
+}
+
+static bool check_input(const TdRegistry *registry, const TdGameSystemDecl *system, size_t index,
+                        TdError *error) {
+    const TdInputDecl *input = &system->inputs.items[index];
+    if (!input->apply || !has_key(input, input->type.name))
+        return td_fail(error, "it needs `apply`, and a field of its own name");
+    for (const char *const *key = TD_NAMES("tick", TD_RECORDING_KEYS); *key; key++)
+        if (has_key(input, *key))
+            return td_fail(error, "recordings keep the key \"%s\" for themselves", *key);
+    const TdGameSystemDecl *other;
+    for (size_t i = 0; (other = td_registry_at(registry, TD_KIND_SYSTEM, i)); i++)
+        if (!check_no_rival(input, other->inputs.items, other->inputs.count, error))
+            return false;
+    return check_no_rival(input, system->inputs.items, index, error);
+}
+
 static bool check_system(const TdRegistry *registry, const TdGameSystemDecl *system,
                          TdError *error) {
     if (system->size && system->size < system->state.size)
@@ -211,9 +241,13 @@ static bool check_system(const TdRegistry *registry, const TdGameSystemDecl *sys
     for (size_t i = 0; i < system->events.count; i++)
         if (!check_named_type("event", &system->events.items[i].type, error))
             return false;
-    for (size_t i = 0; i < system->inputs.count; i++)
-        if (!check_named_type("input", &system->inputs.items[i].type, error))
+    for (size_t i = 0; i < system->inputs.count; i++) {
+        const TdType *type = &system->inputs.items[i].type;
+        if (!check_named_type("input", type, error))
             return false;
+        if (!check_input(registry, system, i, error))
+            return td_fail_within(error, "input \"%s\"", type->name);
+    }
     return check_components(registry, system, error);
 }
 

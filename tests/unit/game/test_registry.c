@@ -116,6 +116,38 @@ START_TEST(wrong_declarations_change_nothing) {
 }
 END_TEST
 
+static bool apply_nothing(TdGameContext *context, const void *data, TdError *error) {
+    (void)context, (void)data, (void)error;
+    return true;
+}
+
+START_TEST(an_input_that_a_log_could_mistake_is_refused) {
+    // An input's name, its two fields, and what is wrong. The first is sound.
+    const char *cases[][4] = {{"steer", "steer", "angle"},
+                              {"drag", "drag", "end", "recordings keep the key \"end\""},
+                              {"drag", "drag", "tick", "recordings keep the key \"tick\""},
+                              {"drag", "from", "to", "a field of its own name"},
+                              {"drag", "drag", "steer", "those of the input \"steer\""},
+                              {"angle", "angle", "to", "those of the input \"steer\""},
+                              {"steer", "steer", "to", "those of the input \"steer\""}};
+    TdField fields[TD_COUNT(cases)][2];
+    TdInputDecl inputs[TD_COUNT(cases)];
+    for (size_t i = 0; i < TD_COUNT(cases); i++) {
+        for (uint32_t k = 0; k < 2; k++)
+            fields[i][k] = (TdField){cases[i][k + 1], 4 * k, 4, TD_INT};
+        inputs[i] = (TdInputDecl){{cases[i][0], 8, {fields[i], 2}}, .apply = apply_nothing};
+    }
+    const TdGameSystemDecl first = {"first", .inputs = {inputs, 1}};
+    TdRegistry *registry = registry_of(&first, 1);
+    TdError error;
+    for (size_t i = 1; i < TD_COUNT(cases); i++) {
+        const TdGameSystemDecl second = {"second", .inputs = {&inputs[i], 1}};
+        assert_fails(td_registry_add_system(registry, &second, &error), cases[i][3]);
+    }
+    td_registry_release(registry);
+}
+END_TEST
+
 typedef struct Weather {
     float rain;
 } Weather;
@@ -167,6 +199,6 @@ START_TEST(a_revision_shares_what_did_not_change) {
 }
 END_TEST
 
-TEST_MAIN(systems_follow_their_needs_then_their_names, a_wrong_project_is_named,
-          signatures_are_parsed_and_check_arguments, wrong_declarations_change_nothing,
-          a_revision_shares_what_did_not_change)
+TEST_MAIN(an_input_that_a_log_could_mistake_is_refused, systems_follow_their_needs_then_their_names,
+          a_wrong_project_is_named, signatures_are_parsed_and_check_arguments,
+          wrong_declarations_change_nothing, a_revision_shares_what_did_not_change)
