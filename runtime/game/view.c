@@ -169,7 +169,8 @@ static void drop_unseen_cameras(TdViewRecording *recording, TdRect whole) {
     TdCamera *cameras = recording->cameras.items;
     uint32_t count = recording->cameras.count, kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!hide_with_few(cameras + i + 1, count - i - 1, area_of(cameras[i].viewport, whole), whole))
+        if (!hide_with_few(cameras + i + 1, count - i - 1, area_of(cameras[i].viewport, whole),
+                           whole))
             cameras[kept++] = cameras[i];
     recording->cameras.count = kept;
 }

@@ -24,3 +24,4 @@ foreach(name copy.frag cutout.frag impostor.frag impostor.vert screen.vert sky.f
     tandem_shader(tandem_render ${name} shaders/${name})
 endforeach()
 tandem_shader(tandem_render copy_sampled.frag shaders/copy.frag SAMPLED)
+tandem_shader(tandem_render impostor_blended.frag shaders/impostor.frag BLENDED)

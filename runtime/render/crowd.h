@@ -78,4 +78,7 @@ typedef struct TdCrowdInstance {
     TdMatrix matrix; // moves, turns and scales evenly
     TdCrowdPlay plays[TD_CROWD_GROUPS];
     bool casts_shadow; // from its coarsest level. It always receives them.
+    // No other crowd mingles with it and nothing that blends passes behind it. Its distant members
+    // are then blended from far to near and leave no depth, which is smoother and faster.
+    bool is_backdrop;
 } TdCrowdInstance;

@@ -3,7 +3,6 @@
 enum {
     QUADS_IN_A_JOB = 4096,
     RUNS_FETCHED_AHEAD = 8,
-    INDICES_IN_A_QUAD = 6,
     QUADS_IN_AN_INSTANCE = 1024,
     QUADS_IN_A_DRAW = 1 << 20, // every device can bind their bytes as one range of storage
     // A mask is made of quads that would cover the area this many times over, which scattered at
@@ -29,10 +28,9 @@ typedef struct BatchUniforms {
 const TdGpuBuffer *td_quad_indices(TdQuadPainter *painter, TdError *error) {
     if (painter->indices)
         return painter->indices;
-    static const int corners[INDICES_IN_A_QUAD] = {0, 1, 2, 2, 1, 3};
-    uint16_t indices[QUADS_IN_AN_INSTANCE * INDICES_IN_A_QUAD];
-    for (size_t i = 0; i < TD_COUNT(indices); i++)
-        indices[i] = (uint16_t)(i / INDICES_IN_A_QUAD * 4 + corners[i % INDICES_IN_A_QUAD]);
+    uint16_t indices[QUADS_IN_AN_INSTANCE * TD_INDICES_IN_A_QUAD];
+    for (uint32_t i = 0; i < TD_COUNT(indices); i++)
+        indices[i] = (uint16_t)td_quad_index(i / TD_INDICES_IN_A_QUAD, i % TD_INDICES_IN_A_QUAD);
     return painter->indices =
                painter->gpu->backend->create_buffer(painter->gpu, indices, sizeof indices, error);
 }
@@ -92,7 +90,7 @@ static bool add_draw(Painting *painting, uint32_t count, TdError *error) {
         skipped / (uint32_t)sizeof(uint32_t[4]),
         (count + draw->instances - 1) / draw->instances,
         count};
-    draw->count = uniforms.quads_in_instance * INDICES_IN_A_QUAD;
+    draw->count = uniforms.quads_in_instance * TD_INDICES_IN_A_QUAD;
     draw->indices = (TdGpuRange){painter->indices, 0, draw->count * (uint32_t)sizeof(uint16_t)};
     draw->pipeline = td_quad_pipeline(&painter->pipelines, painter->gpu, painting->pass,
                                       painting->shading, error);

@@ -41,7 +41,17 @@ typedef struct TdQuadPart {
 bool td_quad_painter_draws(TdQuadPainter *painter, const TdDrawList *list, const TdShot *shot,
                            const TdQuadPart *part, TdError *error);
 
-// Indices of 16 bits for 1,024 quads of four vertices each.
+enum {
+    TD_INDICES_IN_A_QUAD = 6
+};
+
+// A quad has four vertices: its top corners and then its bottom ones, the left first.
+static inline uint32_t td_quad_index(uint32_t quad, uint32_t index) {
+    static const uint8_t corners[TD_INDICES_IN_A_QUAD] = {0, 1, 2, 2, 1, 3};
+    return 4 * quad + corners[index];
+}
+
+// Those of the first 1,024 quads, in 16 bits each.
 const TdGpuBuffer *td_quad_indices(TdQuadPainter *painter, TdError *error);
 
 // Copies data that this frame's draws read.

@@ -1,6 +1,8 @@
 // A stable radix sort of items that each begin with a uint64_t order. Private to the renderer.
 #pragma once
 
+#include "runtime/base/array.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>

@@ -132,7 +132,7 @@ static bool draw_crowds(const TdGameContext *context, TdDraw *draw, TdError *err
         TdScenePoses poses = td_scene_poses(crowds->models->scene);
         TdCrowdInstance instance = {bodies->crowd, bodies->figure,
                                     td_draw_pose(draw, &poses.previous[slot], &poses.current[slot]),
-                                    .casts_shadow = crowd->cast_shadows};
+                                    .casts_shadow = crowd->cast_shadows, plan->backdrop};
         double late = td_entity_paused(context->world, slot) ? 0 : draw->lag * TD_TICK_SECONDS;
         for (uint32_t group = 0; group < TD_CROWD_GROUPS; group++)
             instance.plays[group] = play_of(plan, crowd, group, crowd->time - late * crowd->speed);

@@ -39,6 +39,9 @@ static const TdField plan_fields[] = {
              .doc = "The share of the seats that are taken."),
     TD_FIELD(TdCrowdPlan, size_variety, TD_FLOAT, .maximum = 0.9,
              .doc = "The fraction by which a member may be larger or smaller."),
+    TD_FIELD(TdCrowdPlan, backdrop, TD_BOOL,
+             .doc = "Draws distant members smoother and faster, but they then do not hide "
+                    "sprites, particles, glass or another backdrop."),
     TD_FIELD(TdCrowdPlan, clips, TD_ARRAY, .element = TD_NAME,
              .doc = "Up to four loops, of which each calm member plays one."),
     TD_FIELD(TdCrowdPlan, excited_clips, TD_ARRAY, .element = TD_NAME,

@@ -34,6 +34,7 @@ typedef struct TdCrowdPlan {
     TdAssetId model;
     uint32_t seed;
     float occupancy, size_variety;
+    bool backdrop;
     TdClipNames clips, excited_clips;
     TD_ARRAY_OF(TdCrowdPalette) palettes;
     TD_ARRAY_OF(TdSeatBlock) blocks;

@@ -77,6 +77,7 @@ def files() -> Iterator[tuple[str, bytes]]:
             "clips": ["sit", "sit", "clap"],
             "excited_clips": ["cheer", "wave"],
             "size_variety": 0.08,
+            "backdrop": True,
             "palettes": [palette("shirt", shirts), palette("skin", SKINS)],
         }
         own = [b for b in seats if (b["position"][0] + b["column_step"][0] * 9 > 0) == seed]

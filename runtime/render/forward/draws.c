@@ -3,7 +3,7 @@
 #include "runtime/render/forward/painter.h"
 
 enum {
-    INDICES_IN_A_CHUNK = 6 * TD_CROWD_CHUNK
+    INDICES_IN_A_CHUNK = TD_INDICES_IN_A_QUAD * TD_CROWD_CHUNK
 };
 
 bool td_paint_draw(TdSceneryPainting *painting, TdGpuDraw *draw, TdPipelineKey key) {
@@ -149,28 +149,48 @@ bool td_paint_meshes(TdSceneryPainting *painting, const TdMeshBatch *batch) {
     return paint_subject(painting, &draw, &subject, &uniforms);
 }
 
+// An instance for each chunk.
+static bool list_chunks(TdSceneryPainting *painting, const TdCrowdBatch *batch, TdGpuDraw *draw) {
+    TdGpu *gpu = painting->painter->gpu;
+    const TdGpuBuffer *indices = td_quad_indices(painting->painter->quads, painting->error);
+    uint32_t *chunks = indices ? gpu->backend->stream(gpu, batch->count * sizeof *chunks,
+                                                      &draw->vertices[0], painting->error)
+                               : NULL;
+    for (uint32_t i = 0; chunks && i < batch->count; i++)
+        chunks[i] = painting->scenery->chunks.items[batch->first + i].chunk;
+    draw->indices = (TdGpuRange){indices, 0, INDICES_IN_A_CHUNK * 2};
+    draw->count = INDICES_IN_A_CHUNK;
+    draw->instances = batch->count;
+    return chunks != NULL;
+}
+
+// One instance of the first chunk, whose indices reach on to every seat.
+static bool list_seats(TdSceneryPainting *painting, const TdCrowdBatch *batch, TdGpuDraw *draw) {
+    TdGpu *gpu = painting->painter->gpu;
+    const TdSeatEntry *entries = painting->scenery->seats.items + batch->first_seat;
+    draw->wide_indices = true;
+    draw->count = batch->seat_count * TD_INDICES_IN_A_QUAD;
+    draw->instances = 1;
+    uint32_t *indices =
+        gpu->backend->stream(gpu, draw->count * sizeof *indices, &draw->indices, painting->error);
+    for (uint32_t i = 0; indices && i < batch->seat_count; i++)
+        for (uint32_t k = 0; k < TD_INDICES_IN_A_QUAD; k++)
+            *indices++ = td_quad_index(entries[i].seat, k);
+    return indices && td_stream_bytes(gpu, &(uint32_t){0}, sizeof(uint32_t), &draw->vertices[0],
+                                      painting->error);
+}
+
 static bool paint_impostors(TdSceneryPainting *painting, const TdCrowdBatch *batch,
                             TdGpuDraw *draw) {
     const TdScenery *scenery = painting->scenery;
     const TdCrowdInstance *instance = &scenery->crowds.items[batch->crowd];
-    TdGpu *gpu = painting->painter->gpu;
+    bool blends = instance->is_backdrop;
     const TdStored *atlases = stored(painting, instance->figure, TD_STORED_IMPOSTORS);
-    const TdGpuBuffer *indices =
-        atlases ? td_quad_indices(painting->painter->quads, painting->error) : NULL;
-    if (!indices)
+    if (!atlases || !(blends ? list_seats : list_chunks)(painting, batch, draw))
         return false;
-    uint32_t *chunks = gpu->backend->stream(gpu, batch->count * sizeof *chunks, &draw->vertices[0],
-                                            painting->error);
-    if (!chunks)
-        return false;
-    for (uint32_t i = 0; i < batch->count; i++)
-        chunks[i] = scenery->chunks.items[batch->first + i].chunk;
     draw->textures[0].texture = atlases->textures[0];
     draw->textures[1].texture = atlases->textures[1];
     draw->storage[0] = atlases->data;
-    draw->indices = (TdGpuRange){indices, 0, INDICES_IN_A_CHUNK * 2};
-    draw->count = INDICES_IN_A_CHUNK;
-    draw->instances = batch->count;
     painting->statistics->triangles += (uint64_t)draw->count / 3 * draw->instances;
 
     TdSurfaceUniforms uniforms = {
@@ -178,8 +198,9 @@ static bool paint_impostors(TdSceneryPainting *painting, const TdCrowdBatch *bat
         .frames_pictured = 1 / (float)td_impostor_stride(instance->figure),
         .atlas_height = TD_IMPOSTOR_CELL / (float)atlases->textures[0]->height};
     td_surface_uniforms_add_crowd(&uniforms, instance, &scenery->sight);
-    TdPipelineKey key = {TD_PROGRAM_IMPOSTOR, .samples = (uint8_t)scenery->quality.samples,
-                         .uses_coverage = painting->uses_coverage};
+    TdPipelineKey key = {TD_PROGRAM_IMPOSTOR, .alpha_mode = blends ? TD_ALPHA_BLEND : TD_ALPHA_MASK,
+                         .samples = (uint8_t)scenery->quality.samples,
+                         .uses_coverage = !blends && painting->uses_coverage};
     return bind_surface(painting, draw, &uniforms) && td_paint_draw(painting, draw, key);
 }
 

@@ -108,14 +108,23 @@ static bool stream_frame(TdSceneryPainting *painting, const Canvas *canvas) {
     return td_stream_bytes(gpu, &frame, sizeof frame, &base->uniforms[0], painting->error);
 }
 
-// Crowds come first, as they hide most of what they stand on.
-static bool paint_solids(TdSceneryPainting *painting, uint32_t vantage) {
+// Those that are solid, or else the impostors of backdrops.
+static bool paint_crowds(TdSceneryPainting *painting, uint32_t vantage, bool solid) {
     const TdScenery *scenery = painting->scenery;
     for (uint32_t i = 0; i < scenery->crowd_batches.count; i++) {
         const TdCrowdBatch *batch = &scenery->crowd_batches.items[i];
-        if (batch->vantage == vantage && !td_paint_crowd(painting, batch))
+        if (batch->vantage == vantage && solid == !batch->seat_count &&
+            !td_paint_crowd(painting, batch))
             return false;
     }
+    return true;
+}
+
+// Crowds come first, as they hide most of what they stand on.
+static bool paint_solids(TdSceneryPainting *painting, uint32_t vantage) {
+    const TdScenery *scenery = painting->scenery;
+    if (!paint_crowds(painting, vantage, true))
+        return false;
     for (uint32_t i = 0; i < scenery->batches.count; i++) {
         const TdMeshBatch *batch = &scenery->batches.items[i];
         if (batch->vantage == vantage && !batch->order && !td_paint_meshes(painting, batch))
@@ -227,12 +236,12 @@ static bool queue_copy(TdSceneryPainting *painting, const Canvas *canvas, TdGpuP
     TdGpuDraw draw = {.textures = {{canvas->color, TD_GPU_NEAREST}}, .count = 3};
     const float uniforms[2][4] = {{0, 0, 0, opaque},
                                   {(float)canvas->color->width, (float)canvas->color->height}};
-    TdPipelineKey key = {TD_PROGRAM_COPY,
-                         .alpha_mode = pass.clear_color ? TD_ALPHA_OPAQUE : TD_ALPHA_BLEND,
-                         .samples = (uint8_t)canvas->color->samples,
-                         .format = (uint8_t)pass.color->format};
+    TdPipelineKey key = {
+        TD_PROGRAM_COPY, .alpha_mode = pass.clear_color ? TD_ALPHA_OPAQUE : TD_ALPHA_BLEND,
+        .samples = (uint8_t)canvas->color->samples, .format = (uint8_t)pass.color->format};
     TdGpuPass copy = {pass.color, NULL, pass.area, .draws = &draw, 1};
-    return td_stream_bytes(painter->gpu, uniforms, sizeof uniforms, &draw.uniforms[1], painting->error) &&
+    return td_stream_bytes(painter->gpu, uniforms, sizeof uniforms, &draw.uniforms[1],
+                           painting->error) &&
            td_paint_draw(painting, &draw, key) &&
            painter->gpu->backend->pass(painter->gpu, &copy, painting->error);
 }
@@ -247,7 +256,8 @@ bool td_scenery_painter_paint(TdSceneryPainter *painter, const TdDrawList *list,
     Canvas canvas;
     if (!prepare(painter, error) || !find_canvas(painter, shot, &canvas, error) ||
         !stream_frame(&painting, &canvas) || !paint_solids(&painting, 0) ||
-        (sky && !paint_sky(&painting)) || !paint_blends(&painting, list, shot))
+        (sky && !paint_sky(&painting)) || !paint_crowds(&painting, 0, false) ||
+        !paint_blends(&painting, list, shot))
         return false;
     uint32_t ends[TD_VANTAGES] = {painter->draws.count};
     for (uint32_t i = 1; i <= scenery->sight.cascade_count; i++) {

@@ -2,8 +2,8 @@
 // its thread.
 //
 // The sun's shadow map comes first. One multisampled pass then draws the crowds, what is opaque and
-// the sky, and last the quads and the meshes that blend, in one order. It is resolved as it is
-// copied into the shot's area.
+// the sky, then backdrops, and last the quads and the meshes that blend, in one order. It is
+// resolved as it is copied into the shot's area.
 #pragma once
 
 #include "runtime/render/forward/pipelines.h"

@@ -7,6 +7,7 @@
 #include "cutout.frag.shader.h"
 #include "impostor.frag.shader.h"
 #include "impostor.vert.shader.h"
+#include "impostor_blended.frag.shader.h"
 #include "mesh_crowd_depth.vert.shader.h"
 #include "mesh_crowd_mapped.vert.shader.h"
 #include "mesh_crowd_plain.vert.shader.h"
@@ -106,7 +107,8 @@ static TdGpuPipelineDef define(TdPipelineKey key) {
     switch (key.program) {
     case TD_PROGRAM_IMPOSTOR:
         def.vertex = (TdGpuShader)TD_GPU_SHADER(impostor_vert);
-        def.fragment = (TdGpuShader)TD_GPU_SHADER(impostor_frag);
+        def.fragment = blends ? (TdGpuShader)TD_GPU_SHADER(impostor_blended_frag)
+                              : (TdGpuShader)TD_GPU_SHADER(impostor_frag);
         def.buffers[0].stride = sizeof(uint32_t);
         def.buffers[0].per_instance = true;
         set_attribute(&def, 0, TD_GPU_UINT32, 0, 0);

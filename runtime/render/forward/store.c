@@ -70,8 +70,8 @@ static bool put_impostors(TdStore *store, TdStored *stored, const TdFigure *figu
         td_impostors_draw(&made, figure, store->jobs, error) &&
         put_texture(gpu, stored, 0, made.colors, TD_TEXELS_COLOR, TD_IMPOSTOR_LEVELS, error) &&
         put_texture(gpu, stored, 1, made.details, TD_TEXELS_DATA, TD_IMPOSTOR_LEVELS, error) &&
-        put_buffer(gpu, stored, &stored->data, made.outlines, made.cell_count * sizeof *made.outlines,
-                   error);
+        put_buffer(gpu, stored, &stored->data, made.outlines,
+                   made.cell_count * sizeof *made.outlines, error);
     td_impostors_free(&made);
     return ok;
 }

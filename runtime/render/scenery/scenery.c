@@ -31,7 +31,7 @@ void td_scenery_reset(TdScenery *scenery) {
     scenery->sun_count = scenery->lamps.count = scenery->crowds.count = 0;
     scenery->lanes_used = scenery->pose_count = scenery->culled = scenery->occluded = 0;
     scenery->entries.count = scenery->batches.count = 0;
-    scenery->chunks.count = scenery->crowd_batches.count = 0;
+    scenery->chunks.count = scenery->seats.count = scenery->crowd_batches.count = 0;
     scenery->has_sight = scenery->dropped_suns = scenery->dropped_lamps = false;
 }
 
@@ -49,6 +49,8 @@ void td_scenery_free(TdScenery *scenery) {
     TD_FREE_ARRAY(&scenery->batches, NULL);
     TD_FREE_ARRAY(&scenery->chunks, NULL);
     TD_FREE_ARRAY(&scenery->chunk_scratch, NULL);
+    TD_FREE_ARRAY(&scenery->seats, NULL);
+    TD_FREE_ARRAY(&scenery->seat_scratch, NULL);
     TD_FREE_ARRAY(&scenery->crowd_batches, NULL);
 }
 

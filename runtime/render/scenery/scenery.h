@@ -71,12 +71,18 @@ typedef struct TdCrowdBatch {
     bool impostors;
     uint8_t levels[TD_FIGURE_MOST_PARTS];
     uint32_t first, count;
+    uint32_t first_seat, seat_count; // of a backdrop's impostors: among the scenery's `seats`
 } TdCrowdBatch;
 
 typedef struct TdChunkEntry {
     uint64_t order;
     uint32_t chunk;
 } TdChunkEntry;
+
+typedef struct TdSeatEntry {
+    uint64_t order;
+    uint32_t seat;
+} TdSeatEntry;
 
 typedef struct TdScenery {
     TdCamera camera;
@@ -99,6 +105,7 @@ typedef struct TdScenery {
     TD_ARRAY_OF(TdMeshEntry) entries, entry_scratch;
     TD_ARRAY_OF(TdMeshBatch) batches; // by vantage; the camera's that blend follow its others
     TD_ARRAY_OF(TdChunkEntry) chunks, chunk_scratch;
+    TD_ARRAY_OF(TdSeatEntry) seats, seat_scratch; // each batch's from far to near
     TD_ARRAY_OF(TdCrowdBatch) crowd_batches;
     uint32_t culled, occluded; // instances and members that the camera is spared
     TdOcclusion occlusion;

@@ -1,5 +1,5 @@
 #version 450
-// Both atlases are premultiplied by coverage.
+// Both atlases are premultiplied by coverage. Built as BLENDED for a backdrop.
 
 #include "frame.glsl"
 #define VARYING in
@@ -12,8 +12,12 @@ layout(location = 0) out vec4 pixel;
 
 void main() {
     vec4 base = texture(colors, uv_clearness.xy), detail = texture(details, uv_clearness.xy);
-    float alpha = uses_coverage > 0.0 ? covered(base.a) : step(0.45, base.a);
-    if (alpha == 0.0)
+#ifdef BLENDED
+    float alpha = base.a, premultiplier = alpha;
+#else
+    float alpha = uses_coverage > 0.0 ? covered(base.a) : step(0.45, base.a), premultiplier = 1.0;
+#endif
+    if (alpha < 0.02)
         discard;
     detail /= base.a;
     vec3 normal = vec3(detail.xy * 2.0 - 1.0, 0.0);
@@ -21,5 +25,5 @@ void main() {
     vec3 light = other_light + sun_colors[0].rgb * max(dot(normal, sun), 0.0);
     // The constant stands for the little that a rough surface reflects.
     light *= base.rgb / base.a * (1.0 + first_tint * detail.z + second_tint * detail.w) + 0.02;
-    pixel = vec4(srgb_of(tone_mapped(mix(fog.rgb, light, uv_clearness.z))), alpha);
+    pixel = vec4(srgb_of(tone_mapped(mix(fog.rgb, light, uv_clearness.z))) * premultiplier, alpha);
 }

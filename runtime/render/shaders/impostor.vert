@@ -1,6 +1,7 @@
 #version 450
 // Distant members of a crowd, as quads that face the camera: see forward/impostors.c. An instance is
-// a chunk. Shadows, the sky and all lights but the first sun are taken once, at the member's middle.
+// a chunk, but a backdrop's one instance reaches on to all. Shadows, the sky and all lights but the first sun are
+// taken once, at the member's middle.
 
 #include "frame.glsl"
 #include "lights.glsl"

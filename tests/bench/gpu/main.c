@@ -240,14 +240,14 @@ static void measure(Run *run, size_t frames) {
     }
     td_jobs_wait(run->jobs, &run->drawing);
     TdRenderStatistics statistics = td_renderer_statistics(run->renderer);
-    printf("%s, %d threads: %u quads in %u draws, %zu views\n%-20s %9s %9s\n",
+    printf("%s, %d threads: %u quads in %u draws, %zu views\n%-20s %9s %9s %9s\n",
            td_renderer_gpu(run->renderer)->name, td_jobs_threads(run->jobs), statistics.quads,
-           statistics.draws, run->count, "milliseconds", "median", "99th");
+           statistics.draws, run->count, "milliseconds", "median", "99th", "slowest");
     for (size_t part = 0; part < PART_COUNT; part++) {
         double *times = all + part * frames;
         qsort(times, frames, sizeof *times, ascending);
-        printf("%-20s %9.2f %9.2f\n", names[part], times[frames / 2] * 1e3,
-               times[frames * 99 / 100] * 1e3);
+        printf("%-20s %9.2f %9.2f %9.2f\n", names[part], times[frames / 2] * 1e3,
+               times[frames * 99 / 100] * 1e3, times[frames - 1] * 1e3);
     }
     free(all);
 }

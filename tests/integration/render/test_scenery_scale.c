@@ -3,6 +3,8 @@
 #include "tests/integration/render/allocations.h"
 #include "tests/integration/render/shoot.h"
 
+#include <stdlib.h>
+
 #define GREY ((TdVec3){0.5f, 0.5f, 0.5f})
 
 static TdVec3 scatter(TdRandom *random, TdVec3 low, TdVec3 high) {
@@ -204,6 +206,81 @@ START_TEST(impostors_look_like_the_meshes_that_they_stand_for) {
 }
 END_TEST
 
+// Over all channels, out of 255.
+static double mean_difference(const TdImage *a, const TdImage *b) {
+    size_t count = (size_t)a->width * a->height * 4, sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += (size_t)abs(a->pixels[i] - b->pixels[i]);
+    return (double)sum / (double)count;
+}
+
+START_TEST(a_backdrop_is_ordered_as_depth_would_order_it) {
+    static const TdVec3 eyes[] = {{4, 5, 9}, {-14, 9, -20}};
+    Shoot shoot = shoot_open(128, 96, eyes[0], (TdVec3){0});
+    add_daylight(&shoot);
+    add_crowd(&shoot, 24, 12);
+    add_prop(&shoot, shoot.box, sized((TdVec3){0, 3, -4}, 3), GREY);
+    shoot.quality.impostor_size = 1000;
+    for (size_t i = 0; i < 2 * TD_COUNT(eyes); i++) {
+        shoot.camera.pose = looking(eyes[i / 2], (TdVec3){0, 4, -6});
+        shoot.camera.projection = i % 2 ? TD_ORTHOGRAPHIC : TD_PERSPECTIVE;
+        shoot.camera.height = 10;
+        shoot.crowd.is_backdrop = false;
+        const TdImage *by_depth = td_image_retain(shoot_picture(&shoot));
+        shoot.crowd.is_backdrop = true;
+        double difference = mean_difference(by_depth, shoot_picture(&shoot));
+        ck_assert_double_gt(difference, 0);
+        ck_assert_double_lt(difference, 4.5);
+        assert_culling_unseen(&shoot);
+        td_image_release(by_depth);
+    }
+    shoot_close(&shoot);
+}
+END_TEST
+
+// Neither the picture nor all of the shadow map is cleared.
+START_TEST(nothing_is_left_of_the_frame_before) {
+    const TdImage *pictures[2];
+    for (size_t used = 0; used < TD_COUNT(pictures); used++) {
+        Shoot shoot = shoot_open(96, 64, (TdVec3){0, 6, 6}, (TdVec3){0});
+        add_daylight(&shoot);
+        add_prop(&shoot, shoot.box, placed((TdVec3){0}, STILL, (TdVec3){9, 0.1f, 9}), GREY)
+            ->instance.flags = TD_MESH_NO_SHADOW;
+        Prop *caster = add_prop(&shoot, shoot.box,
+                                placed((TdVec3){0, 1, 0}, STILL, (TdVec3){90, 0.1f, 90}), X_AXIS);
+        if (used)
+            shoot_picture(&shoot);
+        caster->instance.matrix = sized(Y_AXIS, 0.7f);
+        pictures[used] = td_image_retain(shoot_picture(&shoot));
+        ck_assert_uint_gt(shoot.statistics.shadow_draws, 0);
+        shoot_close(&shoot);
+    }
+    ck_assert(same_pixels(pictures[0], pictures[1]));
+    td_image_release(pictures[0]);
+    td_image_release(pictures[1]);
+}
+END_TEST
+
+// They are shared out among instances and draws, here with some over.
+START_TEST(each_of_very_many_quads_is_drawn_once) {
+    static const uint32_t counts[] = {1025, 3001, (1 << 20) + 2};
+    Shoot shoot = shoot_open(8, 8, (TdVec3){0, 0, 5}, (TdVec3){0});
+    shoot.camera.background = (TdColor){0, 0, 0, 1};
+    for (size_t i = 0; i < TD_COUNT(counts); i++) {
+        uint32_t count = counts[i];
+        shoot.quads.count = 0;
+        ck_assert(TD_RESIZE(&shoot.quads, NULL, count));
+        // With no alpha, a colour is added.
+        const uint32_t places[] = {0, count / 2, count - 3, count - 2, count - 1};
+        for (size_t k = 0; k < TD_COUNT(places); k++)
+            shoot.quads.items[places[k]] =
+                (TdQuad){{0}, 1u << k, {9, 0, 0}, {0, 9, 0}, {0, 0, 1, 1}};
+        ck_assert_uint_eq(shoot_picture(&shoot)->pixels[0], 31);
+    }
+    shoot_close(&shoot);
+}
+END_TEST
+
 START_TEST(a_crowd_of_fifty_thousand_is_a_few_draws_and_moves) {
     Shoot shoot = shoot_open(160, 90, (TdVec3){0, 8, 12}, (TdVec3){0, 20, -50});
     add_crowd(&shoot, 500, 100);
@@ -264,5 +341,6 @@ TEST_MAIN(a_shrunken_joint_leaves_the_rest_its_detail_and_its_faces,
           what_shows_through_a_slit_is_drawn, culling_changes_no_pixel_of_a_town,
           levels_of_detail_go_by_their_error_on_screen,
           impostors_look_like_the_meshes_that_they_stand_for,
-          a_crowd_of_fifty_thousand_is_a_few_draws_and_moves,
+          a_backdrop_is_ordered_as_depth_would_order_it, nothing_is_left_of_the_frame_before,
+          each_of_very_many_quads_is_drawn_once, a_crowd_of_fifty_thousand_is_a_few_draws_and_moves,
           a_steady_frame_allocates_nothing_and_what_is_unused_goes)
