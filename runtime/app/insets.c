@@ -1,17 +1,23 @@
 #include "runtime/app/insets.h"
 
 #include "runtime/game/timeline_private.h"
+#include "runtime/render/quads.h"
+
+#include <math.h>
 
 enum {
     MOST_INSETS = 64,
     MOST_TICKS_IN_A_HURRY = 16, // in one frame, so that catching up does not stall the game
 };
 
+#define STOPPED UINT64_MAX
+
 typedef struct TdShownInset {
     TdInset asked;            // as last drawn
     TdGameResource *resource; // one count of the revision that it was built for
     TdGameInstance *instance; // NULL if it could not be built
     uint64_t ticks;           // that it has run
+    uint64_t place;           // the ticks last asked for, within the stretch of the past
 
     TdGameInstance *start; // of the past, to loop from
     uint64_t first, last;  // as the run counts ticks
@@ -102,13 +108,18 @@ static bool build(TdShownInset *shown, TdRun *run, const TdGameResource *resourc
 
 // Running and drawing -------------------------------------------------------------------------
 
-// One that faults stays as it stopped.
+// Runs to the first tick that is not before the moment to draw, and draws back from there. One that
+// faults stays as it stopped.
 static bool catch_up(TdShownInset *shown, const TdRun *run, bool hurried, TdError *error) {
-    uint64_t goal = shown->asked.ticks, length = shown->last - shown->first;
-    if (shown->start)
-        goal = shown->asked.loops ? goal % (length + 1) : goal < length ? goal : length;
-    if (shown->start && goal < shown->ticks && !start_over(shown, error))
+    uint64_t place = shown->asked.ticks, length = shown->last - shown->first;
+    if (shown->start && shown->asked.loops)
+        place %= length + 1;
+    if (shown->start && place < shown->place && !start_over(shown, error))
         return false;
+    shown->place = place;
+    double moment = fmax((double)place + shown->asked.offset, 0);
+    moment = shown->start ? fmin(moment, (double)length) : moment;
+    uint64_t goal = (uint64_t)ceil(moment);
     if (hurried && goal > shown->ticks + MOST_TICKS_IN_A_HURRY)
         goal = shown->ticks + MOST_TICKS_IN_A_HURRY;
     while (shown->ticks < goal && !td_instance_fault(shown->instance)) {
@@ -119,10 +130,13 @@ static bool catch_up(TdShownInset *shown, const TdRun *run, bool hurried, TdErro
                          : !td_instance_step(shown->instance, NULL, error)) {
             td_instance_destroy(shown->start);
             shown->start = NULL;
-            shown->ticks = UINT64_MAX / 2;
+            shown->ticks = STOPPED;
             return false;
         }
     }
+    float lag = shown->ticks == STOPPED ? 0 : td_clamp_unit((float)((double)shown->ticks - moment));
+    shown->stale |= lag != shown->view.lag;
+    shown->view.lag = lag;
     return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct TdInset {
     uint64_t key; // the same from frame to frame, and for no other inset of the instance
     TdInsetSource source;
     uint64_t ticks; // how far it has run from its start
+    float offset;   // in ticks, from there to the moment that is drawn
     bool loops;     // the past starts over at its end
     bool overlays;  // shows its own widgets
     uint32_t width, height;

@@ -185,7 +185,7 @@ static void draw_view(const Painter *painter) {
     TdInset inset;
     const TdGpuTexture *picture = NULL;
     if (seen.right > seen.left && seen.bottom > seen.top &&
-        td_ui_describe_inset(painter->ui, painter->node, &inset)) {
+        td_ui_describe_inset(painter->ui, painter->node, painter->pen.draw->lag, &inset)) {
         float width = box.right - box.left, height = box.bottom - box.top;
         float fit = td_ui_least(1, MOST_INSET_SIDE / td_ui_most(width, height));
         inset.width = (uint32_t)td_ui_most(width * fit, 1);

@@ -174,5 +174,7 @@ bool td_ui_hear_control(TdUi *ui, const char *control, TdError *error);
 // draw.c
 bool td_ui_overlay(const TdGameContext *context, TdDraw *draw, TdError *error);
 
-// view.c: false for a view widget without a source.
-bool td_ui_describe_inset(const TdUi *ui, const TdNode *node, TdInset *inset);
+// view.c
+bool td_ui_view_runs(const TdUi *ui, const TdViewWidget *view, uint32_t slot);
+// False for a view widget without a source.
+bool td_ui_describe_inset(const TdUi *ui, const TdNode *node, float lag, TdInset *inset);

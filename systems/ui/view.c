@@ -48,13 +48,24 @@ static int64_t tick_of(const TdViewWidget *view, int32_t tick) {
     return tick > 0 ? tick : (int64_t)((uint64_t)view->began + (uint64_t)tick);
 }
 
-bool td_ui_describe_inset(const TdUi *ui, const TdNode *node, TdInset *inset) {
+bool td_ui_view_runs(const TdUi *ui, const TdViewWidget *view, uint32_t slot) {
+    return (view->play || view->ticks[0] || view->ticks[1]) && view->age < INT32_MAX &&
+           !td_entity_paused(ui->context->world, slot);
+}
+
+bool td_ui_describe_inset(const TdUi *ui, const TdNode *node, float lag, TdInset *inset) {
+    enum {
+        STEPS_IN_A_TICK = 1024
+    };
     const TdViewWidget *view = node->row;
     bool past = view->ticks[0] || view->ticks[1];
+    uint64_t speed = (uint64_t)(td_ui_least(td_ui_most(view->speed, 0), 8) * STEPS_IN_A_TICK);
+    uint64_t steps = (uint64_t)td_ui_within(view->age, 0, INT32_MAX) * speed;
+    float late = td_ui_view_runs(ui, view, node->entity.index) ? lag * (float)speed : 0;
     *inset = (TdInset){
         .key = (uint64_t)node->entity.generation << 32 | node->entity.index,
-        .ticks = (uint64_t)td_ui_within(view->age, 0, INT32_MAX) *
-                 (uint64_t)(td_ui_least(td_ui_most(view->speed, 0), 8) * 1024) / 1024,
+        .ticks = steps / STEPS_IN_A_TICK,
+        .offset = ((float)(steps % STEPS_IN_A_TICK) - late) / STEPS_IN_A_TICK,
         .loops = view->loop,
         .overlays = view->widgets,
         .aim = aim,

@@ -143,6 +143,26 @@ START_TEST(a_view_shows_a_slot_a_scene_or_the_past) {
 }
 END_TEST
 
+// The red square starts at x = 30 and moves eight pixels a tick.
+START_TEST(slow_motion_moves_in_every_frame) {
+    Host host = open_host(widgets_start(
+        SMALL,
+        SOURCE([
+        {"components": {"motion": {"velocity": [480, 0, 0]}, "sprite": {"size": [4, 4], "color": [1, 0, 0]}}},
+        {"components": {"widget": {"fill": "both"}, "view": {"scene": "main.scene.json", "play": true, "speed": 0.25}}}])));
+    after(&host, NULL, 0);
+    for (int tick = 1; tick <= 9; tick++) {
+        host.view.lag = 0.5f;
+        assert_bounds(after(&host, NULL, 1), RED, 29 + 2 * tick, 30, 4, 4);
+        host.view.lag = 0;
+        assert_bounds(after(&host, NULL, 0), RED, 30 + 2 * tick, 30, 4, 4);
+    }
+    host.view.lag = 1; // as when a pause ends: back across a tick of the inset's
+    assert_bounds(after(&host, NULL, 0), RED, 46, 30, 4, 4);
+    close_host(&host);
+}
+END_TEST
+
 START_TEST(a_steady_frame_of_text_and_widgets_allocates_nothing) {
     test_needs_linux("the linker's --wrap to reach the engine");
     Host host = open_host(widgets_start(
@@ -193,6 +213,6 @@ END_TEST
 
 TEST_MAIN(a_letter_has_sharp_edges_at_any_scale,
           slices_bars_themes_and_clipping_cover_the_right_pixels,
-          a_view_shows_a_slot_a_scene_or_the_past,
+          a_view_shows_a_slot_a_scene_or_the_past, slow_motion_moves_in_every_frame,
           a_steady_frame_of_text_and_widgets_allocates_nothing,
           the_sample_plays_through_under_verify)
