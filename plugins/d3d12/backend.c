@@ -67,6 +67,7 @@ const TdGpuBackend *td_gpu_backend(void) {
     static const TdGpuBackend backend = {
         .version = TD_GPU_VERSION,
         .name = "d3d12",
+        .presents_alone = true, // DXGI waits only in exclusive full screen, which is never entered
         .open = open_device,
         .close = close_device,
         .statistics = statistics,

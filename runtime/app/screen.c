@@ -187,10 +187,9 @@ bool td_screen_save(TdScreen *screen, const int32_t size[2], const char *path, T
 }
 
 // On Windows, presenting may send the window a message and wait for this thread to answer, while
-// this thread waits for the frame. Vulkan may do so at any time; DXGI only in exclusive full
-// screen, which is never entered.
+// this thread waits for the frame.
 static bool can_present_elsewhere(const TdGpuBackend *gpu, const TdNativeWindow *window) {
-    return !window || window->platform != TD_NATIVE_WIN32 || strcmp(gpu->name, "d3d12") == 0;
+    return !window || window->platform != TD_NATIVE_WIN32 || gpu->presents_alone;
 }
 
 bool td_screen_open(TdScreen *screen, const TdGpuBackend *gpu, const TdNativeWindow *window,

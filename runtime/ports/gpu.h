@@ -298,6 +298,9 @@ typedef struct TdGpuBackend {
     bool (*submit)(TdGpu *gpu, TdError *error);
     // Returns when all queued work is done.
     bool (*wait)(TdGpu *gpu, TdError *error);
+
+    // On Windows, presenting never waits for the window's thread, so another thread may do it.
+    bool presents_alone;
 } TdGpuBackend;
 
 // What plugins/NAME.so exports. The table lasts as long as the plugin is loaded.
