@@ -60,12 +60,20 @@ int main(int count, char **arguments) {
     TdEditorDef def = {0};
     TdError error;
     for (int i = 1; i < count; i++) {
-        const char *argument = arguments[i];
-        if (!strcmp(argument, "--help") || !strcmp(argument, "--version"))
-            return fputs(argument[2] == 'h' ? usage : "tandem-editor " TD_VERSION "\n", stdout) < 0;
-        bool ok = argument[0] == '-' ? read_flag(&def, argument, arguments[++i], &error)
-                                     : !def.project || td_fail(&error, "give one project only");
-        def.project = argument[0] == '-' ? def.project : argument;
+        char *argument = arguments[i];
+        bool helps = !strcmp(argument, "--help") || !strcmp(argument, "-h");
+        if (helps || !strcmp(argument, "--version"))
+            return fputs(helps ? usage : "tandem-editor " TD_VERSION "\n", stdout) < 0;
+        bool ok;
+        if (argument[0] == '-') {
+            char *equals = strchr(argument, '=');
+            if (equals)
+                *equals = 0;
+            ok = read_flag(&def, argument, equals ? equals + 1 : arguments[++i], &error);
+        } else {
+            ok = !def.project || td_fail(&error, "give one project only");
+            def.project = argument;
+        }
         if (!ok) {
             td_log(NULL, TD_LOG_ERROR, "tandem-editor: %s (see --help)", error.message);
             return EXIT_USAGE;

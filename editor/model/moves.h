@@ -30,7 +30,7 @@ bool td_workspace_find_uses(TdWorkspace *workspace, const char *path, TdFileUses
 bool td_workspace_move(TdWorkspace *workspace, const char *from, const char *to, TdFileUses *uses,
                        TdError *error);
 
-// Saves its open documents,  and moves it to the trash. `number` is for
+// Saves its open documents, and moves it to the trash. `number` is for
 // bringing it back, which is refused if its path has been taken since.
 bool td_workspace_delete(TdWorkspace *workspace, const char *path, uint32_t *number,
                          TdError *error);

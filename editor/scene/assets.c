@@ -10,8 +10,8 @@
 #include <stdio.h>
 
 #define PANEL "Assets"
-#define MOVE_FILE "Rename or move the file"
-#define DELETE_FILE "Delete the file"
+#define MOVE_FILE "Rename or move"
+#define DELETE_FILE "Move to the trash"
 
 typedef struct Assets {
     char folder[1024]; // "" or ending in "/"

@@ -137,8 +137,8 @@ static bool delete_path(TdEditor *editor, void *state, const char *answer, TdErr
         if (td_file_info(kept).kind == TD_FILE_REGULAR)
             td_editor_close_panel(editor, path);
     }
-    td_editor_say(editor, TD_LOG_INFO,
-                  "Deleted %s. File > Restore the deleted file brings it back.", deleted.path);
+    td_editor_say(editor, TD_LOG_INFO, "Deleted %s. File > Restore from the trash brings it back.",
+                  deleted.path);
     return true;
 }
 
@@ -170,7 +170,7 @@ static void close_module(TdEditor *editor, void *state) {
 }
 
 static const TdEditorCommand commands[] = {
-    {"Restore the deleted file", "File", TD_ICON_HISTORY, restore, .enabled = has_deleted},
+    {"Restore from the trash", "File", TD_ICON_HISTORY, restore, .enabled = has_deleted},
 };
 
 TD_EDITOR_MODULE(file_dialogs, .order = -84, .size = sizeof(FileDialogs),

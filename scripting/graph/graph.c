@@ -103,7 +103,7 @@ static const TdValue *parse(TdGraph *graph, const char *path, const void *text, 
     TdValue root;
     if (!td_json_parse(text, size, path, 1, &graph->arena, &root, error) ||
         !td_value_check_format(&root, TD_GRAPH_FORMAT, error) ||
-        !td_value_check_keys(&root, "a graph", TD_NAMES("format", "nodes"), error))
+        !td_value_check_keys(&root, "a graph", TD_NAMES("$schema", "format", "nodes"), error))
         return NULL;
     const TdValue *nodes = td_value_find(&root, "nodes");
     if (nodes && nodes->kind == TD_VALUE_LIST)

@@ -13,22 +13,23 @@ typedef struct Control {
     TdText control;
 } Control;
 
-typedef struct Rebound {
+typedef struct BindingsChanged {
     TdName action;
-} Rebound;
+} BindingsChanged;
 
 static const TdField control_fields[] = {
     TD_FIELD(Control, control, TD_TEXT, .doc = "As a binding, such as \"key:space\"."),
 };
 
-static const TdField rebound_fields[] = {
-    TD_FIELD(Rebound, action, TD_NAME, .doc = "The action; empty for all of them."),
+static const TdField bindings_changed_fields[] = {
+    TD_FIELD(BindingsChanged, action, TD_NAME, .doc = "The action; empty for all of them."),
 };
 
 static const TdEventDecl events[] = {
     {TD_TYPE(TD_EVENT_CONTROL, Control, control_fields),
      "The control that input.listen waited for."},
-    {TD_TYPE(TD_EVENT_REBOUND, Rebound, rebound_fields), "An action has other bindings."},
+    {TD_TYPE(TD_EVENT_BINDINGS_CHANGED, BindingsChanged, bindings_changed_fields),
+     "An action has other bindings."},
 };
 
 bool td_controls_bindings(TdControls *controls, const char *action, TdBindingList *list,
@@ -78,7 +79,7 @@ bool td_controls_rebind(TdControls *controls, const char *action, const TdBindin
     bool ok = (!action || td_bindings_find(controls->project, action, error)) &&
               keep(controls, action, list, &arena, error) &&
               td_context_raise(controls->context, &events[1], (TdEntity){0},
-                               &(Rebound){action ? td_name(action) : 0}, error);
+                               &(BindingsChanged){action ? td_name(action) : 0}, error);
     td_arena_free(&arena);
     return ok;
 }

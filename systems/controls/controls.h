@@ -8,7 +8,7 @@ typedef struct TdControls TdControls;
 
 // The names of its events, both for everyone. The data of the first is a TdText.
 #define TD_EVENT_CONTROL "control"
-#define TD_EVENT_REBOUND "rebound"
+#define TD_EVENT_BINDINGS_CHANGED "bindings_changed"
 
 // An action's bindings as they are now. Fails for an action that the game lacks.
 bool td_controls_bindings(TdControls *controls, const char *action, TdBindingList *list,

@@ -174,7 +174,7 @@ static const TdFunction functions[] = {
      "Whether this script runs inside an instance that was made to be asked or looked at."},
     {"instance:step(ticks: integer = 1, inputs: table?)", call_step,
      "Runs ticks. The inputs are lines as in an input log, and enter the first."},
-    {"instance:eval(source: string) -> any", call_eval,
+    {"instance:eval(source: string) -> ...", call_eval,
      "Runs Lua inside the instance, and returns copies of what that returns."},
     {"instance:hash() -> string", call_hash, "The hash of its state, as --report prints it."},
     {"instance:destroy()", call_destroy, "Frees it before the callback returns."},

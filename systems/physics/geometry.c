@@ -1,10 +1,8 @@
 // Hulls and meshes from points: in a collider itself, or in an asset that all instances share.
 #include "resources/project.h"
-#include "runtime/base/json.h"
 #include "systems/physics/internal.h"
 
 enum {
-    SHAPE_FORMAT = 1,
     // Wrapping more points than this would hold up the loading of a level that only wants its mesh.
     MOST_POINTS_TO_WRAP = 20000,
 };
@@ -70,38 +68,26 @@ size_t td_geometry_bytes(const TdGeometry *geometry) {
 // The asset type -------------------------------------------------------------------------------
 
 typedef struct ShapeFile {
-    int32_t format;
     TD_ARRAY_OF(TdVec3) points;
     TD_ARRAY_OF(uint32_t) triangles;
 } ShapeFile;
 
 static const TdField shape_file_fields[] = {
-    TD_FIELD(ShapeFile, format, TD_INT, .initial.number = SHAPE_FORMAT, .flags = TD_FIELD_POSITIVE),
-    TD_FIELD(ShapeFile, points, TD_ARRAY, .element = TD_VEC3),
-    TD_FIELD(ShapeFile, triangles, TD_ARRAY, .element = TD_UINT),
+    TD_FIELD(ShapeFile, points, TD_ARRAY, .element = TD_VEC3,
+             .doc = "The corners of a hull or a mesh, or the line of a chain."),
+    TD_FIELD(ShapeFile, triangles, TD_ARRAY, .element = TD_UINT,
+             .doc = "For a mesh: three indices of points for each, from 0."),
 };
-static const TdType shape_file_type = TD_TYPE("shape", ShapeFile, shape_file_fields);
-
-static bool check_format(const TdValue *file, TdError *error) {
-    const TdValue *format = td_value_find(file, "format");
-    if (format && format->kind == TD_VALUE_INTEGER && format->integer > SHAPE_FORMAT)
-        return td_fail_value(error, format, "this file's format is newer than %d: update Tandem",
-                             SHAPE_FORMAT);
-    return true;
-}
+const TdDataFormatDecl td_shape_format = {TD_TYPE("shape", ShapeFile, shape_file_fields), 1};
 
 static bool load_shape(TdAssetLoad *load, TdError *error) {
     TdArena arena = {0};
     TdValue value;
     ShapeFile file;
-    td_type_init(&shape_file_type, &file);
-    if (td_json_parse(load->bytes, load->size, load->path, 1, &arena, &value, error) &&
-        check_format(&value, error) &&
-        td_type_from_value(&shape_file_type, &file, &value, &(TdFromValue){.names = load->names},
-                           error))
+    if (td_data_format_read(&td_shape_format, load, &file, &arena, &value, error))
         load->data = td_geometry_create(file.points.items, file.points.count, file.triangles.items,
                                         file.triangles.count, error);
-    td_type_release(&shape_file_type, &file, NULL);
+    td_type_release(&td_shape_format.type, &file, NULL);
     td_arena_free(&arena);
     load->data_size = load->data ? td_geometry_bytes(load->data) : 0;
     return load->data;
@@ -123,6 +109,7 @@ const TdAssetTypeDecl td_shape_asset_type = {
     .name = "shape",
     .doc = "Points and triangles for hull, mesh and chain colliders.",
     .extensions = TD_NAMES(".shape.json"),
+    .is_text = true,
     .load = load_shape,
     .unload = unload_shape,
     .describe = describe_shape,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "resources/assets.h"
+#include "resources/data_format.h"
 #include "runtime/base/map.h"
 #include "systems/physics/collision/manifold.h"
 #include "systems/physics/collision/sort.h"
@@ -273,6 +274,7 @@ extern const TdFunction td_physics_functions[TD_PHYSICS_FUNCTION_COUNT];
 
 // geometry.c
 extern const TdAssetTypeDecl td_shape_asset_type;
+extern const TdDataFormatDecl td_shape_format;
 extern const TdGeometrySourceDecl td_shape_geometry_source;
 
 // Fills a form for a collider that is a hull, a mesh or a chain; closing it gives back what it

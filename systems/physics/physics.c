@@ -228,6 +228,7 @@ bool td_physics_register(TdRegistry *registry, TdError *error) {
     const char *shape = td_shape_asset_type.name;
     return td_registry_add_extension(registry, &physics_extension, error) &&
            td_registry_add(registry, TD_KIND_ASSET_TYPE, shape, &td_shape_asset_type, error) &&
+           td_registry_add(registry, TD_KIND_DATA_FORMAT, shape, &td_shape_format, error) &&
            td_registry_add(registry, TD_KIND_GEOMETRY_SOURCE, shape, &td_shape_geometry_source,
                            error) &&
            td_registry_add(registry, TD_KIND_BOUNDS, "collider", &td_collider_bounds, error) &&

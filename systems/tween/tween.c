@@ -312,7 +312,8 @@ static const TdFunction functions[] = {
      "{})",
      start_tween,
      "Moves a number, vector or colour to a value. The options are `ease` (linear, in, out, "
-     "in_out, back, bounce or elastic), `delay`, `repeats` (-1 for ever), `yoyo` and `name`."},
+     "back, bounce, elastic or the default, in_out), `delay`, `repeats` (-1 for ever), `yoyo` and "
+     "`name`."},
     {"entity:stop_tweens(name: string?)", stop_tweens,
      "Ends its tweens where they are: all, or those with this name or field."},
     {"entity:tweening(name: string?) -> boolean", tweening,

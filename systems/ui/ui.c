@@ -63,7 +63,7 @@ static bool on_event(TdGameContext *context, const TdEvent *event, TdError *erro
     const char *name = event->decl->type.name;
     if (!strcmp(name, TD_EVENT_CONTROL))
         return td_ui_hear_control(ui, td_text(event->data), error);
-    if (!strcmp(name, TD_EVENT_REBOUND))
+    if (!strcmp(name, TD_EVENT_BINDINGS_CHANGED))
         return td_ui_read_bindings(ui, error);
     ui->edition += !strcmp(name, "saved");
     return true;
@@ -129,8 +129,7 @@ static void age_views(const TdUi *ui) {
     const TdColumn *column = ui->columns[TD_WIDGET_VIEW];
     for (uint32_t row = 0; row < column->count; row++) {
         TdViewWidget *view = td_column_row(column, row);
-        view->age += (view->play || view->ticks[0] || view->ticks[1]) && view->age < INT32_MAX &&
-                     !td_entity_paused(ui->context->world, column->slots[row]);
+        view->age += td_ui_view_runs(ui, view, column->slots[row]);
     }
 }
 

@@ -206,11 +206,12 @@ START_TEST(flags_are_checked_and_a_screenshot_is_written) {
     ck_assert_int_eq(test_run("tandem-editor game --frames none").status, 2);
     ck_assert_int_eq(test_run("tandem-editor --size").status, 2);
     assert_contains(test_run("tandem-editor --help").out, "--screenshot");
+    assert_contains(test_run("tandem-editor -h").out, "--screenshot");
     assert_contains(test_run("env -u DISPLAY -u WAYLAND_DISPLAY tandem-editor game").err,
                     "no display");
     test_desktop_start(1.5);
     ck_assert_int_eq(test_run("tandem-editor nowhere").status, 1);
-    TestRun run = test_run("XDG_DATA_HOME=$PWD/home tandem-editor game --size 480x320 --frames 2 "
+    TestRun run = test_run("XDG_DATA_HOME=$PWD/home tandem-editor game --size=480x320 --frames 2 "
                            "--screenshot shot.png && tandem inspect shot.png");
     assert_contains(test_json_text(test_json(run.out)), "\"width\":720,\"height\":480");
 }

@@ -191,6 +191,18 @@ START_TEST(what_is_deleted_can_be_brought_back) {
 }
 END_TEST
 
+START_TEST(a_sample_still_passes_its_check_with_its_folders_moved) {
+    ck_assert_int_eq(test_run("cp -r '" TEST_SOURCE_DIR "'/projects/adventure/. .").status, 0);
+    open_project();
+    for (const char *const *name = TD_NAMES("art", "maps", "sounds", "lib", "scripts"); *name;
+         name++)
+        assert_ok(move(*name, test_format("%s_2/deeper", *name)));
+    close_project();
+    TestRun run = test_run("tandem check .");
+    ck_assert_msg(run.status == 0, "%.2000s%.1000s", run.err, run.out);
+}
+END_TEST
+
 START_TEST(the_browser_renames_moves_and_deletes) {
     ck_assert_int_eq(test_run("tandem new game").status, 0);
     test_write("game/scripts/extra.lua", "-- Like player.lua.\nreturn {}");
@@ -214,11 +226,11 @@ START_TEST(the_browser_renames_moves_and_deletes) {
     editor_keys("Return");
     editor_await("message", "Deleted");
     ck_assert(!exists("game/first.scene.json") && !editor_find("Tabs/first.scene.json/tab").found);
-    editor_command("Restore the deleted file");
+    editor_command("Restore from the trash");
     editor_await("Assets/first.scene.json", NULL);
     editor_click_with("Assets/scripts", NULL, 3, 1);
     editor_picture("menu");
-    editor_click("Rename or move the file");
+    editor_click("Rename or move");
     editor_type("code\r");
     editor_await("Assets/code", NULL);
     editor_quit(editor);
@@ -231,4 +243,5 @@ END_TEST
 TEST_MAIN(whole_paths_follow_and_all_else_stays, modules_and_relative_paths_follow,
           open_documents_follow_with_their_edits_and_history,
           a_refused_or_failed_move_changes_nothing, what_is_deleted_can_be_brought_back,
+          a_sample_still_passes_its_check_with_its_folders_moved,
           the_browser_renames_moves_and_deletes)

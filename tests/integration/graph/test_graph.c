@@ -49,6 +49,14 @@ static void assert_refused(const char *const *nodes, const char *part) {
     test_game_close(&game);
 }
 
+START_TEST(a_graph_may_name_a_schema) {
+    write_game(TD_NAMES(NOTES));
+    test_write("main.graph.json", "{\"$schema\": \"mine.json\", \"nodes\": []}");
+    TestGame game = test_game_start(".");
+    test_game_close(&game);
+}
+END_TEST
+
 START_TEST(flows_branch_loop_and_rejoin) {
     TestGame game = start(TD_NAMES(NOTES, START("loop"),
                                    NODE("loop", "repeat", "values"
@@ -465,10 +473,11 @@ START_TEST(the_sample_game_is_lost_and_begun_again) {
 }
 END_TEST
 
-TEST_MAIN(flows_branch_loop_and_rejoin, fields_lua_modules_and_used_graphs_are_nodes,
-          waits_survive_a_fork_a_save_and_a_rewind, a_wait_for_an_event_is_saved_to_a_file,
-          check_names_every_faulty_node, errors_name_their_nodes,
-          a_flow_in_steps_may_not_read_what_has_not_run, names_and_defaults_mean_what_was_declared,
+TEST_MAIN(a_graph_may_name_a_schema, flows_branch_loop_and_rejoin,
+          fields_lua_modules_and_used_graphs_are_nodes, waits_survive_a_fork_a_save_and_a_rewind,
+          a_wait_for_an_event_is_saved_to_a_file, check_names_every_faulty_node,
+          errors_name_their_nodes, a_flow_in_steps_may_not_read_what_has_not_run,
+          names_and_defaults_mean_what_was_declared,
           a_short_flow_may_need_more_values_than_lua_has_locals,
           start_keeps_what_a_spawner_filled_in, every_type_of_node_compiles_to_lua,
           a_plugin_function_is_a_node, the_sample_game_is_lost_and_begun_again)

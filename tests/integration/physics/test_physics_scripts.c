@@ -399,6 +399,18 @@ START_TEST(bad_scenes_are_refused_with_the_entity_and_the_line) {
 }
 END_TEST
 
+START_TEST(a_shape_file_is_read_like_other_data_files) {
+    test_write("line.shape.json", "{\"$schema\": \"s.json\", \"points\": [[0, 0, 0], [1, 0, 0]]}");
+    const char *line = "\"collider\": {\"shape\": \"chain\", \"file\": \"line.shape.json\"}";
+    TestGame game = test_world("", test_entity("line", 0, 0, 0, line));
+    test_game_close(&game);
+    test_write("line.shape.json", "{\"format\": 2}");
+    TdError error;
+    assert_fails(test_game_try(".", &game, &error), "update Tandem");
+    test_game_close(&game);
+}
+END_TEST
+
 START_TEST(bad_calls_are_refused_with_the_entity_and_change_nothing) {
     TestGame game = test_world(
         "",
@@ -499,6 +511,7 @@ TEST_MAIN(both_sides_hear_a_contact_once, a_teleport_gives_one_exit_and_one_ente
           characters_slide_along_walls_shove_crates_and_ride_platforms,
           a_character_seen_from_above_slides_into_a_corner,
           bad_scenes_are_refused_with_the_entity_and_the_line,
+          a_shape_file_is_read_like_other_data_files,
           bad_calls_are_refused_with_the_entity_and_change_nothing, cruel_scenes_stay_finite,
           what_a_hook_refuses_is_undone, queries_see_every_kind_of_move_at_once,
           characters_slide_past_the_seams_between_tiles,

@@ -99,6 +99,16 @@ START_TEST(a_rebinding_takes_effect_and_outlives_the_run) {
 }
 END_TEST
 
+START_TEST(scripts_hear_of_new_bindings) {
+    test_write("hears.lua", "return {on_bindings_changed = function(_, a) state.log = {a} end}");
+    open_menu(SOURCE({"script": {"file": "hears.lua"}}), "{}");
+    test_eval(game.instance, "input.rebind('jump', {'key:j'})");
+    settle();
+    assert_heard(game, "jump");
+    close_all();
+}
+END_TEST
+
 START_TEST(a_control_that_is_taken_is_swapped_and_a_wait_ends) {
     open_menu(SOURCE({"binding": {"action": "jump"}}), SOURCE({"binding": {"action": "ui_next"}}));
     tap(TD_KEY_ENTER);
@@ -117,4 +127,4 @@ START_TEST(a_control_that_is_taken_is_swapped_and_a_wait_ends) {
 END_TEST
 
 TEST_MAIN(keys_type_only_while_a_field_has_the_focus, a_rebinding_takes_effect_and_outlives_the_run,
-          a_control_that_is_taken_is_swapped_and_a_wait_ends)
+          scripts_hear_of_new_bindings, a_control_that_is_taken_is_swapped_and_a_wait_ends)
