@@ -24,6 +24,9 @@ static bool init(TdGameContext *context, TdError *error) {
 }
 
 static void move_part(void *user, size_t part) {
+    enum {
+        AHEAD = 32 // the loop waits for memory
+    };
     const Motions *motions = user;
     const TdMotion *rows = motions->column->rows;
     const uint32_t *slots = motions->column->slots;
@@ -35,6 +38,8 @@ static void move_part(void *user, size_t part) {
     for (size_t i = first; i < end; i++) {
         if (some_paused && td_entity_paused(world, slots[i]))
             continue;
+        if (i + AHEAD < end)
+            __builtin_prefetch(&transforms[slots[i + AHEAD]], 1);
         TdVec3 *position = &transforms[slots[i]].position;
         *position = td_vec3_add_scaled(*position, rows[i].velocity, (float)TD_TICK_SECONDS);
     }

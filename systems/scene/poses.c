@@ -89,27 +89,76 @@ typedef float Lanes __attribute__((vector_size(16), aligned(4), may_alias));
 
 #define PICK __builtin_shufflevector
 
-// td_matrix_compose with a column to a vector: the identity plus two products of the quaternion's
-// parts. Each store's last lane spills onto the next column, which then overwrites it.
-static void compose_all(const TdTransform *from, TdMatrix *to, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        Lanes q = *(const Lanes *)&from[i].rotation, twice = q + q;
-        Lanes scale = *(const Lanes *)&from[i].rotation.w;
-        Lanes a = PICK(twice, twice, 0, 0, 0, 0), b = PICK(twice, twice, 1, 1, 1, 1);
-        Lanes c = PICK(twice, twice, 2, 2, 2, 2);
-        Lanes by_x = a * (PICK(q, q, 1, 0, 3, 3) * (Lanes){1, -1, 1, 0});
-        Lanes by_y = b * (PICK(q, q, 1, 0, 3, 3) * (Lanes){-1, 1, -1, 0});
-        Lanes by_z = c * (PICK(q, q, 2, 3, 0, 0) * (Lanes){-1, 1, 1, 0});
-        Lanes x = (Lanes){1, 0, 0, 0} + by_y + by_z;
-        Lanes y = (Lanes){0, 1, 0, 0} + by_x + c * (PICK(q, q, 3, 2, 1, 1) * (Lanes){-1, -1, 1, 0});
-        Lanes z = (Lanes){0, 0, 1, 0} + a * (PICK(q, q, 2, 3, 0, 0) * (Lanes){1, -1, -1, 0}) +
-                  b * (PICK(q, q, 3, 2, 1, 1) * (Lanes){1, 1, -1, 0});
-        TdVec3 position = from[i].position;
-        *(Lanes *)&to[i].x = x * PICK(scale, scale, 1, 1, 1, 1);
-        *(Lanes *)&to[i].y = y * PICK(scale, scale, 2, 2, 2, 2);
-        *(Lanes *)&to[i].z = z * PICK(scale, scale, 3, 3, 3, 3);
-        to[i].origin = position;
+static inline void transpose(Lanes *a, Lanes *b, Lanes *c, Lanes *d) {
+    const Lanes ab_low = PICK(*a, *b, 0, 4, 1, 5), ab_high = PICK(*a, *b, 2, 6, 3, 7);
+    const Lanes cd_low = PICK(*c, *d, 0, 4, 1, 5), cd_high = PICK(*c, *d, 2, 6, 3, 7);
+    *a = PICK(ab_low, cd_low, 0, 1, 4, 5);
+    *b = PICK(ab_low, cd_low, 2, 3, 6, 7);
+    *c = PICK(ab_high, cd_high, 0, 1, 4, 5);
+    *d = PICK(ab_high, cd_high, 2, 3, 6, 7);
+}
+
+static inline Lanes load(const TdTransform *transform, size_t offset) {
+    return *(const Lanes *)((const char *)transform + offset);
+}
+
+// These move four floats in a row, of each of four entities, from or to a lane for each entity.
+static inline void gather(const TdTransform *from, size_t offset, Lanes *a, Lanes *b, Lanes *c,
+                          Lanes *d) {
+    *a = load(&from[0], offset);
+    *b = load(&from[1], offset);
+    *c = load(&from[2], offset);
+    *d = load(&from[3], offset);
+    transpose(a, b, c, d);
+}
+
+static inline void scatter(TdMatrix *to, size_t offset, Lanes a, Lanes b, Lanes c, Lanes d) {
+    transpose(&a, &b, &c, &d);
+    *(Lanes *)((char *)&to[0] + offset) = a;
+    *(Lanes *)((char *)&to[1] + offset) = b;
+    *(Lanes *)((char *)&to[2] + offset) = c;
+    *(Lanes *)((char *)&to[3] + offset) = d;
+}
+
+// td_matrix_compose for four entities at once.
+static inline void compose_four(const TdTransform *from, TdMatrix *to) {
+    Lanes x, y, z, w, scale_x, scale_y, scale_z;
+    gather(from, offsetof(TdTransform, rotation.w), &w, &scale_x, &scale_y, &scale_z);
+    gather(from, offsetof(TdTransform, rotation), &x, &y, &z, &w);
+    const Lanes x2 = x + x, y2 = y + y, z2 = z + z;
+    const Lanes xx = x * x2, yy = y * y2, zz = z * z2;
+    const Lanes xy = x * y2, xz = x * z2, yz = y * z2;
+    const Lanes wx = w * x2, wy = w * y2, wz = w * z2;
+    scatter(to, offsetof(TdMatrix, x), (1 - (yy + zz)) * scale_x, (xy + wz) * scale_x,
+            (xz - wy) * scale_x, (xy - wz) * scale_y);
+    scatter(to, offsetof(TdMatrix, y.y), (1 - (xx + zz)) * scale_y, (yz + wx) * scale_y,
+            (xz + wy) * scale_z, (yz - wx) * scale_z);
+    const Lanes last = (1 - (xx + yy)) * scale_z;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        to[i].z.z = last[i];
+        to[i].origin = from[i].position;
     }
+}
+
+// The loop waits for memory, and the processor's own look-ahead stops at the end of each page.
+static void compose_all(const TdTransform *from, TdMatrix *to, size_t count) {
+    enum {
+        AHEAD = 32
+    };
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        if (i + AHEAD + 4 <= count) {
+#pragma GCC unroll 3
+            for (size_t line = 0; line < 3; line++) {
+                __builtin_prefetch((const char *)&from[i + AHEAD] + line * 64);
+                __builtin_prefetch((const char *)&to[i + AHEAD] + line * 64, 1);
+            }
+        }
+        compose_four(&from[i], &to[i]);
+    }
+    for (; i < count; i++)
+        to[i] = local_matrix(&from[i]);
 }
 
 static void compose_part(void *user, size_t part) {
