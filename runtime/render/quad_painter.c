@@ -3,7 +3,9 @@
 enum {
     QUADS_IN_A_JOB = 4096,
     RUNS_FETCHED_AHEAD = 8,
-    QUADS_IN_AN_INSTANCE = 1024,
+    // Enough to fill a card's lanes. llvmpipe cuts an instance at 1,023 indices, and then no longer
+    // sees its triangles as rectangles.
+    QUADS_IN_AN_INSTANCE = 128,
     QUADS_IN_A_DRAW = 1 << 20, // every device can bind their bytes as one range of storage
     // A mask is made of quads that would cover the area this many times over, which scattered at
     // random leave 1 pixel in 400 bare. It pays only if they are a small part of many quads.

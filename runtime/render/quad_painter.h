@@ -51,7 +51,7 @@ static inline uint32_t td_quad_index(uint32_t quad, uint32_t index) {
     return 4 * quad + corners[index];
 }
 
-// Those of the first 1,024 quads, in 16 bits each.
+// Those of the first 128 quads, in 16 bits each.
 const TdGpuBuffer *td_quad_indices(TdQuadPainter *painter, TdError *error);
 
 // Copies data that this frame's draws read.
