@@ -167,15 +167,18 @@ static bool list_chunks(TdSceneryPainting *painting, const TdCrowdBatch *batch, 
 // One instance of the first chunk, whose indices reach on to every seat.
 static bool list_seats(TdSceneryPainting *painting, const TdCrowdBatch *batch, TdGpuDraw *draw) {
     TdGpu *gpu = painting->painter->gpu;
-    const TdSeatEntry *entries = painting->scenery->seats.items + batch->first_seat;
+    const uint32_t *seats = painting->scenery->seats.items + batch->first_seat;
     draw->wide_indices = true;
     draw->count = batch->seat_count * TD_INDICES_IN_A_QUAD;
     draw->instances = 1;
     uint32_t *indices =
         gpu->backend->stream(gpu, draw->count * sizeof *indices, &draw->indices, painting->error);
-    for (uint32_t i = 0; indices && i < batch->seat_count; i++)
+    for (uint32_t i = 0, count = indices ? batch->seat_count : 0; i < count; i++) {
+        uint32_t seat = seats[i];
+#pragma GCC unroll 6
         for (uint32_t k = 0; k < TD_INDICES_IN_A_QUAD; k++)
-            *indices++ = td_quad_index(entries[i].seat, k);
+            *indices++ = td_quad_index(seat, k);
+    }
     return indices && td_stream_bytes(gpu, &(uint32_t){0}, sizeof(uint32_t), &draw->vertices[0],
                                       painting->error);
 }

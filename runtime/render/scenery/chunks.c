@@ -115,42 +115,6 @@ static TdCrowdBatch batch_of(uint64_t order, uint32_t first) {
     return batch;
 }
 
-// By distance and not by depth, as impostors face the eye.
-static uint64_t seat_order(const TdSight *sight, TdVec3 point) {
-    TdVec3 away = td_vec3_sub(point, sight->eye);
-    float far = sight->perspective ? td_vec3_dot(away, away) : td_vec3_dot(away, sight->forward);
-    return (uint32_t)td_quad_order(0, -far) >> 8; // fine enough, and a pass less to sort
-}
-
-static bool order_seats(TdScenery *scenery, TdCrowdBatch *batch) {
-    const TdCrowdInstance *instance = &scenery->crowds.items[batch->crowd];
-    size_t most = (size_t)batch->count * TD_CROWD_CHUNK;
-    if (!TD_RESERVE(&scenery->seats, NULL, scenery->seats.count + most) ||
-        !TD_RESERVE(&scenery->seat_scratch, NULL, most))
-        return false;
-    TdSeatEntry *entries = scenery->seats.items + scenery->seats.count;
-    float middle = td_figure_frame(instance->figure).middle;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        uint32_t chunk = scenery->chunks.items[batch->first + i].chunk;
-        uint32_t first = chunk * TD_CROWD_CHUNK;
-        uint32_t end = first + td_crowd_chunk_members(instance->crowd, chunk);
-        for (uint32_t index = first; index < end; index++) {
-            const TdSeat *seat = &instance->crowd->seats[index];
-            TdVec3 at = {seat->position.x, seat->position.y + middle * seat->scale,
-                         seat->position.z};
-            entries[count++] = (TdSeatEntry){
-                seat_order(&scenery->sight, td_matrix_point(&instance->matrix, at)), index};
-        }
-    }
-    td_orders_sort(entries, scenery->seat_scratch.items, count, sizeof *entries,
-                   td_orders_unsorted(entries, count, sizeof *entries));
-    batch->first_seat = scenery->seats.count;
-    batch->seat_count = count;
-    scenery->seats.count += count;
-    return true;
-}
-
 bool td_scenery_batch_crowds(TdScenery *scenery) {
     for (uint32_t i = 0; i < scenery->crowds.count; i++) {
         Survey survey = survey_of(&scenery->crowds.items[i], i);
@@ -173,7 +137,7 @@ bool td_scenery_batch_crowds(TdScenery *scenery) {
     for (uint32_t i = 0; i < scenery->crowd_batches.count; i++) {
         TdCrowdBatch *batch = &scenery->crowd_batches.items[i];
         if (batch->impostors && scenery->crowds.items[batch->crowd].is_backdrop &&
-            !order_seats(scenery, batch))
+            !td_scenery_order_seats(scenery, batch))
             return false;
     }
     return true;

@@ -79,11 +79,6 @@ typedef struct TdChunkEntry {
     uint32_t chunk;
 } TdChunkEntry;
 
-typedef struct TdSeatEntry {
-    uint64_t order;
-    uint32_t seat;
-} TdSeatEntry;
-
 typedef struct TdScenery {
     TdCamera camera;
     TdVec2 size; // in pixels
@@ -105,7 +100,7 @@ typedef struct TdScenery {
     TD_ARRAY_OF(TdMeshEntry) entries, entry_scratch;
     TD_ARRAY_OF(TdMeshBatch) batches; // by vantage; the camera's that blend follow its others
     TD_ARRAY_OF(TdChunkEntry) chunks, chunk_scratch;
-    TD_ARRAY_OF(TdSeatEntry) seats, seat_scratch; // each batch's from far to near
+    TD_ARRAY_OF(uint32_t) seats, seat_scratch; // each batch's from far to near
     TD_ARRAY_OF(TdCrowdBatch) crowd_batches;
     uint32_t culled, occluded; // instances and members that the camera is spared
     TdOcclusion occlusion;
@@ -132,6 +127,7 @@ const TdSight *td_scenery_sight(TdScenery *scenery);
 bool td_scenery_occlude(TdScenery *scenery);
 bool td_scenery_batch_meshes(TdScenery *scenery);
 bool td_scenery_batch_crowds(TdScenery *scenery);
+bool td_scenery_order_seats(TdScenery *scenery, TdCrowdBatch *batch);
 void td_scenery_release_kinds(TdScenery *scenery);
 void td_mesh_kinds_free(TdMeshKinds *kinds);
 void td_meshes_free(TdMeshes *meshes);
