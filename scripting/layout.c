@@ -45,8 +45,9 @@ static bool table_holds(lua_State *L) {
     const TdLuaRawTable *table = td_lua_frame(L)[TABLE].as.table;
     lua_pushvalue(L, TABLE);
     lua_setmetatable(L, TABLE);
-    if (table->metatable != table || table->item_limit != 2 || td_lua_node_count(table) != 4 ||
-        table->last_free != table->nodes + 4 || table->nodes[3].value_tag != TD_CELL_EMPTY)
+    if (table->metatable != table || !(table->colour & TD_LUA_WHITES) || table->item_limit != 2 ||
+        td_lua_node_count(table) != 4 || table->last_free != table->nodes + 4 ||
+        table->nodes[3].value_tag != TD_CELL_EMPTY)
         return false;
     const bool lacked = table->flags & 1; // __index
     lua_pushvalue(L, FLOAT);

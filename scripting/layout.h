@@ -52,6 +52,10 @@ typedef struct TdLuaNode {
     void *next_object;                                                                             \
     uint8_t object_type, colour
 
+enum {
+    TD_LUA_WHITES = 0x18 // of a colour: one is set in an object that has not been marked
+};
+
 typedef struct TdLuaString {
     TD_LUA_OBJECT_HEAD;
     unsigned hash;
@@ -142,7 +146,12 @@ static inline TdLuaNode *td_lua_find_node(const TdLuaRawTable *table, const TdLu
 }
 
 // Writing to a table without the API tells the collector nothing. That is sound only for a *fresh*
-// table, one made since the collector was stopped, because it has yet to look inside.
+// table, one that it has yet to look inside: made while it is stopped, or whitened by a collection.
+
+// Whether the collector is partway through a cycle, which begins by marking the main thread.
+static inline bool td_lua_is_collecting(lua_State *main) {
+    return !(((const TdLuaThread *)main)->colour & TD_LUA_WHITES);
+}
 
 // For a fresh table that was made with room for the item.
 static inline void td_lua_set_fresh_item(TdLuaRawTable *table, size_t number, TdLuaCell cell) {

@@ -21,7 +21,8 @@ enum {
     ONE_BYTE_NUMBERS = 0x80
 };
 
-// The collector is stopped throughout, so every table but `state` is fresh, as layout.h means it.
+// The collector is stopped while tables are filled, so all but `state` are fresh, as layout.h
+// means.
 typedef struct Restorer {
     lua_State *L;
     TdLuaInput input;
@@ -35,6 +36,26 @@ typedef struct Restorer {
 static void check(const Restorer *restorer, bool sound) {
     if (!sound || restorer->input.body.failed)
         td_lua_fail(restorer->L, TD_LUA_DAMAGED);
+}
+
+// A module's top level may make any amount of garbage. Most make little, and forks should not pay
+// for a collection, so it begins only once a third of the cap is in use.
+static void before_module(lua_State *L) {
+    enum {
+        LEAST_KIB = 64,
+        MOST_KIB = 64 << 10
+    };
+    const TdHeap *heap = td_lua(L)->heap;
+    const size_t third = td_heap_limit(heap) / 3 >> 10, used = td_heap_bytes(heap) >> 10;
+    const size_t spare = !third ? MOST_KIB : third > used + LEAST_KIB ? third - used : LEAST_KIB;
+    lua_gc(L, LUA_GCRESTART);
+    lua_gc(L, LUA_GCSTEP, -(int)(spare < MOST_KIB ? spare : MOST_KIB)); // a step back is credit
+}
+
+static void after_module(lua_State *L) {
+    if (td_lua_is_collecting(L))
+        lua_gc(L, LUA_GCCOLLECT);
+    lua_gc(L, LUA_GCSTOP);
 }
 
 // Scripts that run from a file need a stand-in file, so their metatables are not given up.
@@ -119,7 +140,9 @@ static TdLuaCell read_any_value(Restorer *restorer) {
     case TD_TAG_NEW_STRING:
         return make_string(restorer, &item);
     case TD_TAG_NEW_EXPORT:
+        before_module(L);
         push_new_export(L, &item);
+        after_module(L);
         return list_new(L, EXPORTS, restorer->input.export_count);
     }
     return (TdLuaCell){.tag = LUA_TNIL};
@@ -171,7 +194,10 @@ static void make_tables(Restorer *restorer) {
 // are new.
 static void read_kind(Restorer *restorer, uint32_t index) {
     lua_State *L = restorer->L;
-    const uint32_t kind = td_lua_kind(L, push_string(restorer));
+    const char *file = push_string(restorer);
+    before_module(L);
+    const uint32_t kind = td_lua_kind(L, file);
+    after_module(L);
     lua_pushinteger(L, kind);
     lua_rawseti(L, KINDS, (lua_Integer)index + 1);
     lua_newtable(L);
