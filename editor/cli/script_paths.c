@@ -14,7 +14,7 @@ typedef struct Scanner {
     bool wants_modules; // and then `require` is the only function
     const char *at;
     int line;
-    bool after_function, after_operator; // what the last token was
+    bool after_function, after_operator, after_join; // what the last token was
     int depth;
     bool in_arguments[MOST_DEPTH]; // of a declared function, for each open bracket
 } Scanner;
@@ -92,13 +92,14 @@ static void scan_string(Scanner *scanner, void (*visit)(void *user, const char *
     move_to(scanner, end + (*end != 0));
     skip_blanks(scanner);
     size_t length = (size_t)(end - start);
-    bool is_whole = !scanner->after_operator && strncmp(scanner->at, "..", 2) != 0 &&
-                    *scanner->at != '=' && *scanner->at != '~' && !memchr(start, '\\', length);
+    bool is_joined = scanner->after_join || !strncmp(scanner->at, "..", 2);
+    bool is_whole = !scanner->after_operator && !is_joined && *scanner->at != '=' &&
+                    *scanner->at != '~' && !memchr(start, '\\', length);
     char text[TD_NAME_MOST_BYTES];
     bool is_argument = scanner->after_function || scanner->in_arguments[scanner->depth];
     bool wants_all = !scanner->registry && !scanner->wants_modules;
     if (scanner->visit_all) {
-        scanner->visit_all(user, &(TdLuaString){start, length, is_whole && is_argument});
+        scanner->visit_all(user, &(TdLuaString){start, length, is_whole && is_argument, is_joined});
     } else if (length < sizeof text && (wants_all || (is_whole && is_argument))) {
         (void)snprintf(text, sizeof text, "%.*s", (int)length, start);
         visit(user, text, line);
@@ -133,6 +134,7 @@ static void scan(Scanner scanner, void (*visit)(void *user, const char *text, in
             scanner.at += is_operator ? 2 : 1;
         scanner.after_function = is_function;
         scanner.after_operator = is_operator;
+        scanner.after_join = is_operator && *at == '.';
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct TdLuaString {
     const char *start;
     size_t length;
     bool is_module; // it is all that a `require` is given
+    bool is_joined; // to other text, by `..`
 } TdLuaString;
 
 void td_script_visit_strings(const char *source,

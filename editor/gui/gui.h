@@ -153,6 +153,7 @@ typedef enum TdTextFlags {
     TD_TEXT_SELECT = 4,   // all is selected on entering
     TD_TEXT_LINES = 8,    // several lines, as high as they are
     TD_TEXT_READ_ONLY = 16,
+    TD_TEXT_SELECT_STEM = 32, // on entering, a path without its folder and ending is selected
 } TdTextFlags;
 
 bool td_gui_input(const char *label, const char *hint, char *text, size_t size, uint32_t flags);

@@ -44,6 +44,14 @@ bool finish_input(ImGuiID id, bool edited, const char *before, char *text, size_
     return !td_gui_pressed(TD_KEY_ESCAPE) && strcmp(before, text) != 0;
 }
 
+int select_stem(ImGuiInputTextCallbackData *data) {
+    const char *slash = strrchr(data->Buf, '/'), *name = slash ? slash + 1 : data->Buf;
+    data->SelectionStart = static_cast<int>(name - data->Buf);
+    data->SelectionEnd = data->SelectionStart + static_cast<int>(strcspn(name, "."));
+    data->CursorPos = data->SelectionEnd;
+    return 0;
+}
+
 struct Recall {
     const char *(*call)(void *user, int direction);
     void *user;
@@ -217,7 +225,9 @@ bool td_gui_input(const char *label, const char *hint, char *text, size_t size, 
         const float height = td_gui_row_height() + lines * td_gui_line_height();
         result = ImGui::InputTextMultiline(label, text, size, {0, height}, input);
     } else {
-        result = ImGui::InputTextWithHint(label, hint, text, size, input);
+        if (flags & TD_TEXT_SELECT_STEM && ImGui::GetActiveID() != ImGui::GetID(label))
+            input |= ImGuiInputTextFlags_CallbackAlways;
+        result = ImGui::InputTextWithHint(label, hint, text, size, input, select_stem);
     }
     if (ImGui::IsItemActive())
         td_gui_outline(td_gui_item_box(), TD_TINT_ACCENT, ImGui::GetStyle().FrameRounding, 1);

@@ -3,6 +3,7 @@
 
 #include "editor/model/json_text.h"
 #include "resources/assets/files.h"
+#include "runtime/base/disk.h"
 #include "runtime/base/json.h"
 #include "runtime/base/text.h"
 
@@ -316,6 +317,8 @@ static void encode(const TdDocumentText *text, const TdBuffer *plain, TdBuffer *
 bool td_document_save(TdDocument *document, bool overwrite, TdError *error) {
     if (document->broken)
         return td_fail_at(error, document->path, 0, "was not saved, since it could not be read");
+    if (td_file_is_read_only(document->file))
+        return td_fail_at(error, document->path, 0, "was not saved, since it is read-only");
     document->conflicts = !overwrite && changed_on_disk(document);
     if (document->conflicts)
         return td_fail_at(error, document->path, 0,

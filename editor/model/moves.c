@@ -94,6 +94,12 @@ static bool leaves_its_neighbours(const TdMove *move, const char *path) {
             td_text_ends_with(path, ".fbx"));
 }
 
+static bool differs(const Rewrite *rewrite) {
+    size_t size = rewrite->after.size;
+    return rewrite->before.size != size ||
+           (size && memcmp(rewrite->before.bytes, rewrite->after.bytes, size) != 0);
+}
+
 // UTF-16 is read, but left for the user to rewrite.
 static TdMentions follow(const TdMove *move, Rewrite *rewrite) {
     TdBuffer *before = &rewrite->before;
@@ -104,8 +110,10 @@ static TdMentions follow(const TdMove *move, Rewrite *rewrite) {
     TdMentions lines = td_references_follow(move, rewrite->path, before, &rewrite->after);
     if (!is_utf16)
         return lines;
+    int line = lines.certain ? lines.certain : lines.doubtful;
+    line = line ? line : differs(rewrite);
     before->size = rewrite->after.size = 0;
-    return (TdMentions){.doubtful = lines.certain ? lines.certain : lines.doubtful};
+    return (TdMentions){.doubtful = line};
 }
 
 static bool plan_file(Plan *plan, const char *listed) {
@@ -115,20 +123,24 @@ static bool plan_file(Plan *plan, const char *listed) {
     Rewrite rewrite = {td_arena_format(arena, "%s", listed)};
     if (!rewrite.path)
         return false;
-    if (document && td_document_dirty(document))
+    bool is_read = document && td_document_dirty(document);
+    if (is_read)
         td_document_write(document, NULL, NULL, NULL, &rewrite.before);
-    else if (!td_project_file_read(workspace->folder, listed, MOST_BYTES_SEARCHED, &rewrite.before,
-                                   &(TdError){0}))
-        rewrite.before.size = 0;
+    is_read = is_read || td_project_file_read(workspace->folder, listed, MOST_BYTES_SEARCHED,
+                                              &rewrite.before, &(TdError){0});
+    rewrite.before.size = is_read ? rewrite.before.size : 0;
     TdFileUse use = {td_move_path(&plan->move, rewrite.path, arena), follow(&plan->move, &rewrite)};
-    if (td_path_within(listed, plan->move.from) && !plan->move.is_folder)
-        use.lines = (TdMentions){.doubtful = leaves_its_neighbours(&plan->move, listed)};
+    // What a file says of its own name is no use by another, unless it could not be followed at
+    // all.
+    if (!strcmp(listed, plan->move.from) && (rewrite.before.size || !strcmp(listed, plan->move.to)))
+        use.lines = (TdMentions){0};
+    if (leaves_its_neighbours(&plan->move, listed) ||
+        (!is_read && td_references_are_followed(listed)))
+        use.lines.doubtful = 1;
     bool ok =
         use.path && !rewrite.after.failed &&
         (!(use.lines.certain || use.lines.doubtful) || TD_APPEND(&plan->uses->files, NULL, use));
-    bool changes = ok && (rewrite.before.size != rewrite.after.size ||
-                          (rewrite.after.size && memcmp(rewrite.before.bytes, rewrite.after.bytes,
-                                                        rewrite.after.size) != 0));
+    bool changes = ok && differs(&rewrite);
     if (changes && TD_APPEND(&plan->rewrites, NULL, rewrite))
         return true;
     td_buffer_free(&rewrite.before);
@@ -191,9 +203,34 @@ static const char *ending_of(const TdWorkspace *workspace, const char *path) {
     return "";
 }
 
+// A link's own path is relative, and would lead nowhere from another folder.
+static bool check_no_link(const TdWorkspace *workspace, const char *path, TdError *error) {
+    char file[TD_PATH_SIZE], resolved[TD_PATH_SIZE];
+    return !td_path_join(workspace->folder, path, file) ||
+           !td_path_resolve(file, resolved, &(TdError){0}) || !strcmp(file, resolved) ||
+           td_fail(error, "%s is a link, which the editor does not move", path);
+}
+
+// Each file of a folder gets a new path, which must be one that it can be found by.
+static bool check_new_paths(const TdWorkspace *workspace, const char *from, const char *to,
+                            TdError *error) {
+    for (uint32_t i = 0; i < workspace->files.count; i++) {
+        const char *old = workspace->files.items[i].text;
+        char new[TD_PROJECT_PATH_SIZE];
+        if (!td_path_within(old, from))
+            continue;
+        if (snprintf(new, sizeof new, "%s%s", to, old + strlen(from)) >= (int)sizeof new)
+            return td_fail(error, "the path is too long");
+        if (!td_workspace_check_meaning(workspace, new, error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_target(const TdWorkspace *workspace, const char *from, const char *to,
                          TdError *error) {
-    if (!td_workspace_check_new_path(workspace, to, error))
+    if (!td_workspace_check_new_path(workspace, to, from, error) ||
+        !check_no_link(workspace, from, error) || !check_new_paths(workspace, from, to, error))
         return false;
     if (td_path_within(to, from) && kind_of(workspace, from) == TD_FILE_FOLDER)
         return td_fail(error, "a folder cannot go into itself");
@@ -205,10 +242,6 @@ static bool check_target(const TdWorkspace *workspace, const char *from, const c
         if (td_path_within(workspace->documents.items[i]->path, to))
             return td_fail(error, "%s is still open; close it first",
                            workspace->documents.items[i]->path);
-    for (uint32_t i = 0; i < workspace->files.count; i++)
-        if (td_path_within(workspace->files.items[i].text, from) &&
-            workspace->files.items[i].count - strlen(from) + strlen(to) >= TD_PROJECT_PATH_SIZE)
-            return td_fail(error, "the path is too long");
     const char *ending = ending_of(workspace, from);
     return !*ending || kind_of(workspace, from) == TD_FILE_FOLDER ||
            !strcmp(ending_of(workspace, to), ending) ||
@@ -239,6 +272,11 @@ static bool save_documents(TdWorkspace *workspace, const char *within, TdError *
 static bool change_disk(const Plan *plan, TdError *error) {
     const TdWorkspace *workspace = plan->workspace;
     const Rewrite *rewrites = plan->rewrites.items;
+    for (uint32_t i = 0; i < plan->rewrites.count; i++) {
+        char file[TD_PATH_SIZE];
+        if (td_path_join(workspace->folder, rewrites[i].path, file) && td_file_is_read_only(file))
+            return td_fail(error, "%s would have to change, but is read-only", rewrites[i].path);
+    }
     uint32_t written = 0;
     while (written < plan->rewrites.count &&
            write_file(workspace, rewrites[written].path, &rewrites[written].after, error))

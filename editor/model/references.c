@@ -2,6 +2,7 @@
 
 #include "editor/cli/script_paths.h"
 #include "editor/model/json_text.h"
+#include "editor/model/values.h"
 #include "runtime/base/json.h"
 #include "runtime/base/path.h"
 #include "runtime/base/project_path.h"
@@ -10,6 +11,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#define XML_SPACE " \t\r\n"
+
 typedef enum Syntax {
     SYNTAX_UNKNOWN,
     SYNTAX_LUA,
@@ -17,18 +20,31 @@ typedef enum Syntax {
     SYNTAX_XML,
 } Syntax;
 
+typedef enum Family {
+    FAMILY_TANDEM,
+    FAMILY_TILED,
+    FAMILY_GLTF, // its paths have percent signs for escapes
+} Family;
+
 typedef struct Format {
     const char *ending;
     Syntax syntax;
-    bool relative; // its paths start at its own folder, and not at the project's
-    bool urls;     // and have percent signs for escapes
+    Family family;
 } Format;
 
-static const Format formats[] = {
-    {".lua", SYNTAX_LUA},        {".json", SYNTAX_JSON},      {".gltf", SYNTAX_JSON, true, true},
-    {".tmj", SYNTAX_JSON, true}, {".tsj", SYNTAX_JSON, true}, {".tj", SYNTAX_JSON, true},
-    {".tmx", SYNTAX_XML, true},  {".tsx", SYNTAX_XML, true},  {".tx", SYNTAX_XML, true},
-    {"", SYNTAX_UNKNOWN}};
+static const Format formats[] = {{".lua", SYNTAX_LUA},
+                                 {".json", SYNTAX_JSON},
+                                 {".gltf", SYNTAX_JSON, FAMILY_GLTF},
+                                 {".tmj", SYNTAX_JSON, FAMILY_TILED},
+                                 {".tsj", SYNTAX_JSON, FAMILY_TILED},
+                                 {".tj", SYNTAX_JSON, FAMILY_TILED},
+                                 {".tmx", SYNTAX_XML, FAMILY_TILED},
+                                 {".tsx", SYNTAX_XML, FAMILY_TILED},
+                                 {".tx", SYNTAX_XML, FAMILY_TILED},
+                                 {"", SYNTAX_UNKNOWN}};
+
+static const char *const xml_escapes[][2] = {
+    {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&apos;"}};
 
 typedef struct Following {
     const TdMove *move;
@@ -40,6 +56,17 @@ typedef struct Following {
     TdBuffer *out;
     TdMentions mentions;
 } Following;
+
+static const Format *format_of(const char *path) {
+    const Format *format = formats;
+    while (!td_text_ends_with(path, format->ending))
+        format++;
+    return format;
+}
+
+bool td_references_are_followed(const char *path) {
+    return format_of(path)->syntax != SYNTAX_UNKNOWN;
+}
 
 // Paths -------------------------------------------------------------------------------------------
 
@@ -101,6 +128,19 @@ static const char *url_decoded(const char *url, TdArena *arena) {
     return text;
 }
 
+static const char *xml_decoded(const char *at, const char *end, TdArena *arena) {
+    char *text = td_arena_alloc(arena, (size_t)(end - at) + 1);
+    for (char *to = text; to && at < end; to++) {
+        size_t i = *at == '&' ? 0 : TD_COUNT(xml_escapes);
+        while (i < TD_COUNT(xml_escapes) &&
+               strncmp(at, xml_escapes[i][1], strlen(xml_escapes[i][1])) != 0)
+            i++;
+        *to = *(i < TD_COUNT(xml_escapes) ? xml_escapes[i][0] : at);
+        at += i < TD_COUNT(xml_escapes) ? strlen(xml_escapes[i][1]) : 1;
+    }
+    return text;
+}
+
 // Copying -----------------------------------------------------------------------------------------
 
 static void note(const Following *following, const char *at, int *first) {
@@ -131,12 +171,25 @@ static void copy_up_to(Following *following, const char *end) {
     following->copied = end;
 }
 
+static void write_escaped(const Following *following, char c, char quote) {
+    const Format *format = following->format;
+    const char *escape = NULL;
+    for (size_t i = 0; format->syntax == SYNTAX_XML && i < TD_COUNT(xml_escapes); i++)
+        if (c == *xml_escapes[i][0] && (c != '\'' || c == quote))
+            escape = xml_escapes[i][1];
+    if (escape)
+        td_buffer_format(following->out, "%s", escape);
+    else if (format->family == FAMILY_GLTF && strchr(" %#\"", c))
+        td_buffer_format(following->out, "%%%02X", (unsigned)c);
+    else
+        td_buffer_format(following->out, "%s%c", c == quote ? "\\" : "", c);
+}
+
 // Puts `text` between a string's quotes, where `old` was. NULL is for what cannot be written.
 static void replace(Following *following, const char *start, const char *end, const char *old,
                     const char *text) {
-    static const char *const unwritable[] = {
-        [SYNTAX_LUA] = "\"'\\", [SYNTAX_JSON] = "\"\\", [SYNTAX_XML] = "\"&<"};
-    if (!text || strpbrk(text, unwritable[following->format->syntax])) {
+    // A script's string with an escape in it would be followed no further.
+    if (!text || (following->format->syntax == SYNTAX_LUA && strchr(text, start[-1]))) {
         note(following, start, &following->mentions.doubtful);
         text = old;
     }
@@ -147,37 +200,30 @@ static void replace(Following *following, const char *start, const char *end, co
         return;
     }
     for (; *text; text++)
-        if (following->format->urls && strchr(" %#", *text))
-            td_buffer_format(following->out, "%%%02X", (unsigned)*text);
-        else
-            td_buffer_u8(following->out, (uint8_t)*text);
+        write_escaped(following, *text, start[-1]);
 }
 
 // Strings -----------------------------------------------------------------------------------------
 
-// Whether a string that is no path may still lead to what is moved: as the start of a computed
-// path, as a pattern, or as the class of a map's object, which picks a prefab.
-static bool may_lead_there(const Following *following, const char *text) {
-    const char *from = following->move->from, *name = td_path_name(from);
-    size_t start = strcspn(text, "%*?"), stem = strcspn(name, ".");
-    if (following->format->relative)
-        return td_text_ends_with(name, ".scene.json") && strlen(text) == stem &&
-               !strncmp(text, name, stem);
-    return !strcmp(text, from) || (memchr(text, '/', start) && !strncmp(text, from, start));
+// A string that is no path may still lead to what is moved, as the start of a computed path or as
+// a pattern.
+static void consider_piece(Following *following, const char *start, const char *text) {
+    const char *from = following->move->from;
+    size_t fixed = strcspn(text, "%*?");
+    if (!strcmp(text, from) || (memchr(text, '/', fixed) && !strncmp(text, from, fixed)))
+        note(following, start, &following->mentions.doubtful);
 }
 
-// The string lies from `start` to `end`, and reads as `text`.
-static void follow_path(Following *following, const char *start, const char *end,
-                        const char *text) {
+// The string lies from `start` to `end`, and reads as `text`. A relative path starts at the folder
+// of its file, and any other at the project's.
+static void follow_path(Following *following, const char *start, const char *end, const char *text,
+                        bool is_relative) {
     const TdMove *move = following->move;
     TdArena *arena = &following->arena;
-    const char *holder = following->format->relative ? following->path : "";
+    const char *holder = is_relative ? following->path : "";
     const char *file = find_file(following, holder, text);
-    if (!file) // a map's own properties start at the project's folder
-        file = *holder ? find_file(following, holder = "", text) : NULL;
     if (!file) {
-        if (may_lead_there(following, text))
-            note(following, start, &following->mentions.doubtful);
+        consider_piece(following, start, text);
         return;
     }
     bool is_moved = td_path_within(file, move->from);
@@ -216,9 +262,11 @@ static void follow_lua_string(void *user, const TdLuaString *string) {
     Following *following = user;
     const char *end = string->start + string->length;
     const char *text = td_arena_text(&following->arena, string->start, string->length);
-    if (text &&
-        !(string->is_module && follow_module(following, string->start, end, text, string->length)))
-        follow_path(following, string->start, end, text);
+    if (text && string->is_joined)
+        consider_piece(following, string->start, text);
+    else if (text && !(string->is_module &&
+                       follow_module(following, string->start, end, text, string->length)))
+        follow_path(following, string->start, end, text, false);
 }
 
 // A graph names a module in a Call module node, and in the types that the module declares.
@@ -232,40 +280,92 @@ static bool follow_graph_module(Following *following, const char *start, const c
            follow_module(following, start, end, text, length);
 }
 
+// `is_file` says that the string belongs to a property of that type.
+static void follow_tiled(Following *following, const char *start, const char *end, const char *key,
+                         const char *text, bool is_file) {
+    if (!strcmp(key, "class") || !strcmp(key, "type")) {
+        const char *name = td_arena_format(&following->arena, "prefabs/%s.scene.json", text);
+        const char *prefab = name ? find_file(following, "", name) : NULL;
+        if (prefab && td_path_within(prefab, following->move->from))
+            note(following, start, &following->mentions.doubtful);
+    } else if (!strcmp(key, "source") || !strcmp(key, "template") || !strcmp(key, "image")) {
+        follow_path(following, start, end, text, true);
+    } else if (!strcmp(key, "value")) {
+        follow_path(following, start, end, text, is_file);
+    }
+}
+
+static bool is_file_property(Following *following, const char *object) {
+    TdValue property;
+    return td_json_parse(object, (size_t)(td_json_skip_value(object) - object), "", 1,
+                         &following->arena, &property, &(TdError){0}) &&
+           !strcmp(td_value_text(&property, "type"), "file");
+}
+
 // Keys stay: an alias's is the path that its file had.
 static void follow_json(Following *following) {
-    const char *key = "";
+    Family family = following->format->family;
+    const char *key = "", *object = following->text;
+    const char *untyped_end = object; // of a Tiled class's members, which are read as written
     for (const char *at = following->text, *end; *(at = td_json_skip_space(at)); at = end) {
         TdValue string;
         end = *at == '"' ? td_json_skip_value(at) : at + 1;
+        object = *at == '{' ? at : object;
+        if (*at == '{' && family == FAMILY_TILED && at >= untyped_end && !strcmp(key, "value"))
+            untyped_end = td_json_skip_value(at);
+        key = *at == '}' ? "" : key;
         if (*at != '"' || end - at > 2 * TD_PROJECT_PATH_SIZE ||
             !td_json_parse(at, (size_t)(end - at), "", 1, &following->arena, &string,
                            &(TdError){0}))
             continue;
-        const char *text =
-            following->format->urls ? url_decoded(string.text, &following->arena) : string.text;
-        if (text && *td_json_skip_space(end) == ':')
+        const char *text = string.text;
+        if (*td_json_skip_space(end) == ':') {
             key = text;
-        else if (text && !follow_graph_module(following, at + 1, end - 1, key, text))
-            follow_path(following, at + 1, end - 1, text);
+        } else if (family == FAMILY_GLTF) {
+            if (!strcmp(key, "uri") && (text = url_decoded(text, &following->arena)))
+                follow_path(following, at + 1, end - 1, text, true);
+        } else if (family == FAMILY_TILED && at >= untyped_end) {
+            follow_tiled(following, at + 1, end - 1, key, text,
+                         !strcmp(key, "value") && is_file_property(following, object));
+        } else if (!follow_graph_module(following, at + 1, end - 1, key, text)) {
+            follow_path(following, at + 1, end - 1, text, false);
+        }
     }
 }
 
+typedef struct Attribute {
+    const char *name, *text;
+    const char *start, *end; // of what is between the quotes
+} Attribute;
+
+// Goes on from the attribute's `end`. False at the end of the tag.
+static bool next_attribute(Following *following, Attribute *attribute) {
+    const char *name = attribute->end + 1 + strspn(attribute->end + 1, XML_SPACE);
+    const char *quote = name + strcspn(name, "\"'<>");
+    const char *end = *quote == '"' || *quote == '\'' ? strchr(quote + 1, *quote) : NULL;
+    if (!end)
+        return false;
+    *attribute = (Attribute){td_arena_text(&following->arena, name, strcspn(name, "=" XML_SPACE)),
+                             xml_decoded(quote + 1, end, &following->arena), quote + 1, end};
+    return attribute->name && attribute->text;
+}
+
 static void follow_xml(Following *following) {
-    const char *end = following->text;
-    for (const char *at; (at = strstr(end, "=\"")) && (end = strchr(at += 2, '"'));) {
-        const char *text = td_arena_text(&following->arena, at, (size_t)(end - at));
-        if (text)
-            follow_path(following, at, end, text);
+    for (const char *at = following->text; (at = strchr(at, '<')); at++) {
+        Attribute first = {.end = at + strcspn(at, ">" XML_SPACE) - 1}, each = first;
+        bool is_file = false;
+        while (at[1] != '!' && next_attribute(following, &each))
+            is_file |= !strcmp(each.name, "type") && !strcmp(each.text, "file");
+        for (each = first; at[1] != '!' && next_attribute(following, &each);)
+            follow_tiled(following, each.start, each.end, each.name, each.text, is_file);
+        at = each.end;
     }
 }
 
 TdMentions td_references_follow(const TdMove *move, const char *path, TdBuffer *text,
                                 TdBuffer *out) {
     const char *bytes = td_buffer_text(text);
-    Following following = {move, formats, path, bytes, bytes, .out = out};
-    while (!td_text_ends_with(path, following.format->ending))
-        following.format++;
+    Following following = {move, format_of(path), path, bytes, bytes, .out = out};
     following.name = td_arena_format(&following.arena, "%s%s", td_path_name(move->from),
                                      move->is_folder ? "/" : "");
     following.module = strchr(move->from, '/') ? module_of(move->from, &following.arena) : NULL;

@@ -23,6 +23,8 @@ typedef struct TdMentions {
     int doubtful; // a name or a piece of a path, which a person has to judge
 } TdMentions;
 
+// Whether paths are rewritten in a file of this name. Others are only searched.
+bool td_references_are_followed(const char *path);
 // Appends the file at `path`, whose bytes are `text`, as it should be after the move.
 TdMentions td_references_follow(const TdMove *move, const char *path, TdBuffer *text,
                                 TdBuffer *out);

@@ -234,24 +234,71 @@ void td_workspace_note_changes(TdWorkspace *workspace, const TdFileChange *files
     td_workspace_refresh(workspace);
 }
 
-bool td_workspace_check_new_path(const TdWorkspace *workspace, const char *path, TdError *error) {
+bool td_workspace_check_meaning(const TdWorkspace *workspace, const char *path, TdError *error) {
+    const char *meant = td_assets_resolve(td_resource_assets(workspace->resource), path, error);
+    return meant &&
+           (!strcmp(meant, path) ||
+            td_fail(error, "\"%s\" already stands for %s; choose another name", path, meant));
+}
+
+// Windows would take the two for one.
+static bool check_case(const TdWorkspace *workspace, const char *place, TdError *error) {
+    int length = (int)strlen(place);
+    for (uint32_t i = 0; i < workspace->files.count; i++) {
+        char other[TD_PROJECT_PATH_SIZE];
+        const char *file = workspace->files.items[i].text;
+        (void)snprintf(other, sizeof other, "%.*s", length, file);
+        if (td_text_ends_with(other, place) && (!file[length] || file[length] == '/') &&
+            strcmp(other, place) != 0)
+            return td_fail(error, "%s differs only in case from %s; choose another name", place,
+                           other);
+    }
+    return true;
+}
+
+// The project's listing must come to it.
+static bool check_folder(const TdWorkspace *workspace, const char *place, TdError *error) {
+    char folder[TD_PATH_SIZE], resolved[TD_PATH_SIZE];
+    if (!td_path_join(workspace->folder, place, folder) ||
+        !td_path_resolve(folder, resolved, &(TdError){0}))
+        return true;
+    if (td_file_info(folder).kind != TD_FILE_FOLDER)
+        return td_fail(error, "%s is a file, not a folder", place);
+    return (!strcmp(folder, resolved) && !td_folder_stands_apart(folder)) ||
+           td_fail(error, "%s is a link, a build or another game, and so no part of the project",
+                   place);
+}
+
+bool td_workspace_check_new_path(const TdWorkspace *workspace, const char *path, const char *old,
+                                 TdError *error) {
     if (!*td_path_name(path))
         return td_fail(error, "give it a name");
-    const char *tidy = td_assets_resolve(td_resource_assets(workspace->resource), path, error);
-    if (!tidy)
+    if (!td_workspace_check_meaning(workspace, path, error))
         return false;
-    if (strcmp(tidy, path) != 0)
-        return td_fail(error, "\"%s\" already stands for %s; choose another name", path, tidy);
-    if (strpbrk(path, "*?\"<>|"))
-        return td_fail(error, "Windows takes none of * ? \" < > | in a name");
-    return (*path != '.' && !strstr(path, "/.")) ||
-           td_fail(error, "a name that begins with a dot is hidden from the project");
+    if (strpbrk(path, ":*?\"<>|"))
+        return td_fail(error, "Windows takes none of : * ? \" < > | in a name");
+    if (*path == '.' || strstr(path, "/."))
+        return td_fail(error, "a name that begins with a dot is hidden from the project");
+    for (const char *end = path; *end;) {
+        char place[TD_PROJECT_PATH_SIZE];
+        end += 1 + strcspn(end + 1, "/");
+        (void)snprintf(place, sizeof place, "%.*s", (int)(end - path), path);
+        if (end[-1] == ' ' || end[-1] == '.')
+            return td_fail(error, "Windows takes no name that ends in a space or a dot");
+        bool is_respelt = old && !*end && strlen(old) == strlen(path) &&
+                          td_text_ends_with(old, path) &&
+                          !strncmp(old, path, (size_t)(td_path_name(path) - path));
+        if ((!is_respelt && !check_case(workspace, place, error)) ||
+            (*end && !check_folder(workspace, place, error)))
+            return false;
+    }
+    return true;
 }
 
 bool td_workspace_create_file(TdWorkspace *workspace, const char *path, const char *text,
                               TdError *error) {
     char file[TD_PATH_SIZE];
-    if (!td_workspace_check_new_path(workspace, path, error))
+    if (!td_workspace_check_new_path(workspace, path, NULL, error))
         return false;
     if (!td_path_join(workspace->folder, path, file))
         return td_fail(error, "the path is too long");

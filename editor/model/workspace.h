@@ -72,8 +72,12 @@ bool td_workspace_save(TdWorkspace *workspace, TdDocument *document, bool overwr
 // Gives the document the path that its file has been moved to. It keeps its history.
 void td_workspace_relocate(TdWorkspace *workspace, TdDocument *document, const char *path);
 
-// Refuses a path that leaves the project, is hidden, stands for another or would fail on Windows.
-bool td_workspace_check_new_path(const TdWorkspace *workspace, const char *path, TdError *error);
+// Refuses a path that leaves the project or stands for another.
+bool td_workspace_check_meaning(const TdWorkspace *workspace, const char *path, TdError *error);
+// And one that the project would not list, or that would fail on Windows. `old` is the path that
+// it replaces, or NULL.
+bool td_workspace_check_new_path(const TdWorkspace *workspace, const char *path, const char *old,
+                                 TdError *error);
 // Writes a new file and its folders, at such a path that is free.
 bool td_workspace_create_file(TdWorkspace *workspace, const char *path, const char *text,
                               TdError *error);

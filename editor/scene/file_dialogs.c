@@ -2,9 +2,12 @@
 
 #include "editor/model/moves.h"
 #include "editor/play/mode.h"
+#include "runtime/base/path.h"
 #include "runtime/base/project_path.h"
+#include "runtime/base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     MOST_ROWS_SHOWN = 8
@@ -66,30 +69,41 @@ static bool check_stopped(const TdEditor *editor, TdError *error) {
            td_fail(error, "stop the running games first");
 }
 
+static int doubts_first(const void *first, const void *second) {
+    const TdFileUse *a = first, *b = second;
+    int order = !a->lines.doubtful - !b->lines.doubtful;
+    return order ? order : strcmp(a->path, b->path);
+}
+
 static void ask(TdEditor *editor, const char *path, TdQuestion question) {
     FileDialogs *dialogs = question.state = td_editor_state(editor, "file_dialogs");
     TdError error;
     question.draw_more = draw_uses;
     dialogs->deletes = question.only_confirms;
     (void)snprintf(dialogs->path, sizeof dialogs->path, "%s", path);
-    if (check_stopped(editor, &error) &&
-        td_workspace_find_uses(editor->workspace, path, &dialogs->uses, &error))
-        td_editor_ask(editor, &question);
-    else
+    TdFileUses *uses = &dialogs->uses;
+    if (!check_stopped(editor, &error) ||
+        !td_workspace_find_uses(editor->workspace, path, uses, &error)) {
         td_editor_report(editor, &error);
+        return;
+    }
+    if (uses->files.count && !dialogs->deletes)
+        qsort(uses->files.items, uses->files.count, sizeof *uses->files.items, doubts_first);
+    td_editor_ask(editor, &question);
 }
 
 // Moving ------------------------------------------------------------------------------------------
 
-static void report_move(TdEditor *editor, const char *to, const TdFileUses *uses) {
+static void report_move(TdEditor *editor, const char *from, const char *to,
+                        const TdFileUses *uses) {
     unsigned followed = 0, doubtful = 0;
     for (uint32_t i = 0; i < uses->files.count; i++) {
         const TdFileUse *use = &uses->files.items[i];
         followed += use->lines.certain != 0;
         doubtful += use->lines.doubtful != 0;
         if (use->lines.doubtful)
-            td_log(&editor->log, TD_LOG_WARNING, "%s:%d: may still count on the old place of %s",
-                   use->path, use->lines.doubtful, to);
+            td_log(&editor->log, TD_LOG_WARNING, "%s:%d: may still count on %s, which is now %s",
+                   use->path, use->lines.doubtful, from, to);
     }
     td_editor_say(
         editor, doubtful ? TD_LOG_WARNING : TD_LOG_INFO, "It is now %s, and %u file%s followed.%s",
@@ -100,13 +114,15 @@ static void report_move(TdEditor *editor, const char *to, const TdFileUses *uses
 
 static bool move(TdEditor *editor, void *state, const char *to, TdError *error) {
     const FileDialogs *dialogs = state;
+    if (td_text_ends_with(to, "/"))
+        to = td_editor_format(editor, "%s%s", to, td_path_name(dialogs->path));
     if (!strcmp(to, dialogs->path))
         return true;
     TdFileUses uses = {0};
     bool ok = td_workspace_move(editor->workspace, dialogs->path, to, &uses, error);
     if (ok) {
         td_editor_follow_documents(editor);
-        report_move(editor, to, &uses);
+        report_move(editor, dialogs->path, to, &uses);
     }
     td_file_uses_free(&uses);
     return ok;
@@ -116,7 +132,7 @@ void td_files_ask_to_move(TdEditor *editor, const char *path, const char *to) {
     ask(editor, path,
         (TdQuestion){td_editor_format(editor, "Rename or move %s", path),
                      "Its new path within the project. Your changes are saved first.", to, "Move",
-                     move});
+                     move, .is_path = true});
 }
 
 // Deleting ----------------------------------------------------------------------------------------
@@ -155,12 +171,17 @@ static bool has_deleted(TdEditor *editor, void *state) {
 
 static void restore(TdEditor *editor, void *state) {
     FileDialogs *dialogs = state;
-    const Deleted *last = &dialogs->deleted.items[--dialogs->deleted.count];
+    Deleted *deleted = dialogs->deleted.items, last = deleted[dialogs->deleted.count - 1];
     TdError error;
-    if (td_workspace_restore(editor->workspace, last->path, last->number, &error))
-        td_editor_say(editor, TD_LOG_INFO, "Restored %s", last->path);
-    else
-        td_editor_report(editor, &error);
+    if (td_workspace_restore(editor->workspace, last.path, last.number, &error)) {
+        dialogs->deleted.count--;
+        td_editor_say(editor, TD_LOG_INFO, "Restored %s", last.path);
+        return;
+    }
+    // It gets another turn, after the others.
+    memmove(deleted + 1, deleted, (dialogs->deleted.count - 1) * sizeof last);
+    deleted[0] = last;
+    td_editor_report(editor, &error);
 }
 
 static void close_module(TdEditor *editor, void *state) {

@@ -112,7 +112,8 @@ static bool draw_answer(TdDialogs *dialogs) {
         td_gui_focus_next();
     td_gui_next_width(-1);
     return td_gui_input("##answer", NULL, dialogs->answer, sizeof dialogs->answer,
-                        TD_TEXT_ENTER | TD_TEXT_SELECT);
+                        TD_TEXT_ENTER |
+                            (dialogs->question.is_path ? TD_TEXT_SELECT_STEM : TD_TEXT_SELECT));
 }
 
 static void draw_question(TdEditor *editor) {

@@ -198,6 +198,7 @@ typedef struct TdQuestion {
     void *state;
     TdEditorCall *draw_more; // optional, under the field
     bool only_confirms;      // there is no field
+    bool is_path;            // typing replaces only its name
 } TdQuestion;
 
 void td_editor_ask(TdEditor *editor, const TdQuestion *question);

@@ -23,6 +23,11 @@ static bool holds(const char *folder, const char *name) {
     return td_path_join(folder, name, path) && td_file_info(path).kind != TD_FILE_MISSING;
 }
 
+bool td_folder_stands_apart(const char *folder) {
+    return holds(folder, "CMakeCache.txt") || holds(folder, "project.json") ||
+           holds(folder, TD_PACK_FILE);
+}
+
 typedef struct Walk {
     const char *root;
     bool follows_links;
@@ -34,8 +39,7 @@ typedef struct Walk {
 // A link is never followed out of the project, nor in a circle.
 static bool enter_folder(Walk *walk, const char *full, int depth) {
     char resolved[TD_PATH_SIZE];
-    if (holds(full, "CMakeCache.txt") || holds(full, "project.json") || holds(full, TD_PACK_FILE) ||
-        !td_path_resolve(full, resolved, &(TdError){0}))
+    if (td_folder_stands_apart(full) || !td_path_resolve(full, resolved, &(TdError){0}))
         return false;
     if (!walk->follows_links)
         return !strcmp(resolved, full);

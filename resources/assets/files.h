@@ -37,6 +37,9 @@ bool td_project_file_find(const char *root, const char *path, TdSpellings *spell
 bool td_project_file_read(const char *root, const char *path, size_t limit, TdBuffer *out,
                           TdError *error);
 
+// Whether it holds a build, an export or another project, and so is not listed.
+bool td_folder_stands_apart(const char *folder);
+
 // See td_assets_list.
 bool td_project_file_list(const char *root, TdArena *arena, TdValue *paths, TdError *error);
 

@@ -32,6 +32,9 @@ void td_disk_sweep(const TdDisk *disk, const char *folder);
 // Removes an empty folder. Returns 0 or an errno value.
 int td_folder_remove(const char *path);
 
+// Whether it is marked so. On Linux, that alone does not keep a file from being replaced.
+bool td_file_is_read_only(const char *path);
+
 // Fails with "cannot ACTION: what the errno value means".
 bool td_disk_fail(TdError *error, const char *path, const char *action, int code);
 

@@ -7,6 +7,7 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int code_of(int result) {
@@ -71,6 +72,11 @@ int td_system_flush_folder(void *user, const char *path) {
 
 int td_folder_remove(const char *path) {
     return code_of(rmdir(path));
+}
+
+bool td_file_is_read_only(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH));
 }
 
 bool td_user_data_folder(char path[TD_PATH_SIZE], TdError *error) {

@@ -108,6 +108,12 @@ static bool user_folder(const wchar_t *variable, const KNOWNFOLDERID *known,
     return ok;
 }
 
+bool td_file_is_read_only(const char *path) {
+    TdWidePath wide;
+    DWORD flags = td_path_to_wide(path, &wide) ? GetFileAttributesW(wide.text) : 0;
+    return flags != INVALID_FILE_ATTRIBUTES && (flags & FILE_ATTRIBUTE_READONLY);
+}
+
 bool td_user_data_folder(char path[TD_PATH_SIZE], TdError *error) {
     return user_folder(L"XDG_DATA_HOME", &FOLDERID_RoamingAppData, path) ||
            td_fail(error, "this user has no AppData folder: set XDG_DATA_HOME");

@@ -103,10 +103,54 @@ START_TEST(modules_and_relative_paths_follow) {
 }
 END_TEST
 
+START_TEST(a_maps_paths_follow_as_tiled_reads_them) {
+    test_write("project.json", "{}");
+    test_write("a.lua", "");
+    test_write("t.png", "");
+    test_write("prefabs/chest.scene.json", "{}");
+    test_write("m.tmx", "<map><p value='a.lua'>x='</p><p value = \"a.lua\" type=\"file\"/>\n"
+                        "<image source='t.png'/><object name=\"t.png\" type=\"chest\"/></map>");
+    test_write("m.tmj", "[{\"value\": \"a.lua\"}, {\"value\": \"a.lua\", \"type\": \"file\"},\n"
+                        "{\"value\": {\"image\": \"t.png\"}}, {\"image\": \"t.png\"}]");
+    open_project();
+    assert_ok(move("m.tmx", "maps/m.tmx"));
+    assert_ok(move("m.tmj", "maps/m.tmj"));
+    assert_ok(move("t.png", "R&D/Bob's.png"));
+    assert_ok(move("R&D", "Q&Ä"));
+    ck_assert_str_eq(test_read("maps/m.tmx"),
+                     "<map><p value='a.lua'>x='</p><p value = \"../a.lua\" type=\"file\"/>\n"
+                     "<image source='../Q&amp;Ä/Bob&apos;s.png'/>"
+                     "<object name=\"t.png\" type=\"chest\"/></map>");
+    ck_assert_str_eq(
+        test_read("maps/m.tmj"),
+        "[{\"value\": \"a.lua\"}, {\"value\": \"../a.lua\", \"type\": \"file\"},\n"
+        "{\"value\": {\"image\": \"Q&Ä/Bob's.png\"}}, {\"image\": \"../Q&Ä/Bob's.png\"}]");
+    assert_ok(move("prefabs", "things"));
+    ck_assert_str_eq(listed(), "maps/m.tmx 0 2;");
+    close_project();
+}
+END_TEST
+
+START_TEST(what_cannot_be_followed_is_listed) {
+    static const char wide[] = "\xff\xfe<\0i\0 \0s\0o\0u\0r\0c\0e\0=\0'\0t\0.\0p\0'\0>\0";
+    test_write("project.json", "{}");
+    test_write("t.p", "");
+    test_write("a.lua", "return folder .. 't.p',\n\"t.p\"");
+    assert_ok(td_file_write("wide.tsx", wide, sizeof wide - 1, &error));
+    open_project();
+    assert_ok(move("wide.tsx", "maps/wide.tsx"));
+    ck_assert_str_eq(listed(), "maps/wide.tsx 0 1;");
+    ck_assert_mem_eq(test_read("maps/wide.tsx"), wide, sizeof wide - 1);
+    assert_ok(move("t.p", "Bob's.p"));
+    ck_assert_str_eq(test_read("a.lua"), "return folder .. 't.p',\n\"Bob's.p\"");
+    assert_contains(listed(), "a.lua 2 1;");
+    close_project();
+}
+END_TEST
+
 static void write_game(void) {
-    test_write("project.json",
-               SOURCE({"start_scene": "main.scene.json", "extensions": {
-        "assets": {"aliases": {"old.lua": "hero.lua"}}}}));
+    test_write("project.json", SOURCE({"start_scene": "main.scene.json", "extensions": {
+        "assets": {"aliases": {"old.lua": "hero.lua", "was/b.lua": "hero.lua"}}}}));
     test_write("hero.lua", "return {}");
     test_write(
         "main.scene.json",
@@ -142,6 +186,7 @@ END_TEST
 START_TEST(a_refused_or_failed_move_changes_nothing) {
     write_game();
     test_write("a/b.lua", "return {}");
+    test_write("build/CMakeCache.txt", "");
     open_project();
     const char *scene = test_read("main.scene.json");
     assert_fails(move("hero.lua", "a/b.lua"), "exists already");
@@ -155,12 +200,39 @@ START_TEST(a_refused_or_failed_move_changes_nothing) {
     assert_fails(move("project.json", "other.json"), "needs its");
     assert_fails(move("absent.lua", "other.lua"), "has no");
     ck_assert(!move("hero.lua", "../hero.lua"));
-    // This one fails last of all, when the scene has been rewritten: a file is in the folder's way.
-    ck_assert(!move("hero.lua", "a/b.lua/hero.lua"));
+    assert_fails(move("hero.lua", "a/b.lua/hero.lua"), "not a folder");
+    assert_fails(move("hero.lua", "a/B.lua"), "only in case from a/b.lua");
+    assert_fails(move("a/b.lua", "A/b.lua"), "only in case from a;");
+    assert_fails(move("a", "b "), "ends in a space");
+    assert_fails(move("a", "was"), "stands for");
+    assert_fails(move("hero.lua", "build/hero.lua"), "no part of the project");
+    // This one fails last of all, when the scene has been rewritten: no disk takes such a name.
+    assert_fails(move("hero.lua", test_format("%0300d.lua", 0)), "move it");
     ck_assert_str_eq(test_read("main.scene.json"), scene);
     ck_assert(exists("hero.lua") && exists("a/b.lua"));
     assert_ok(move("hero.lua", "Hero.lua"));
     assert_contains(test_read("main.scene.json"), "\"Hero.lua\"");
+    assert_ok(move("a", "A"));
+    close_project();
+}
+END_TEST
+
+START_TEST(read_only_files_and_links_are_respected) {
+    test_needs_linux("links and modes");
+    write_game();
+    const char *scene = test_read("main.scene.json");
+    ck_assert_int_eq(
+        test_run("chmod a-w main.scene.json && ln -s hero.lua link.lua && ln -s .. out").status, 0);
+    open_project();
+    assert_fails(move("hero.lua", "other.lua"), "main.scene.json would have to change");
+    assert_fails(move("link.lua", "lib/link.lua"), "is a link");
+    assert_fails(move("hero.lua", "out/hero.lua"), "is a link");
+    TdStage stage = {workspace, td_workspace_document(workspace, "main.scene.json", &error)};
+    assert_ok(td_edit_create(&stage, test_json(SOURCE({"id": "unsaved"})), 0, &error));
+    assert_fails(td_workspace_save(workspace, stage.document, true, &error), "read-only");
+    ck_assert_str_eq(test_read("main.scene.json"), scene);
+    ck_assert(exists("hero.lua") && td_document_dirty(stage.document));
+    td_stage_free(&stage);
     close_project();
 }
 END_TEST
@@ -216,7 +288,7 @@ START_TEST(the_browser_renames_moves_and_deletes) {
 
     editor_click("Assets/main.scene.json");
     editor_keys("F2");
-    editor_type("first.scene.json\r");
+    editor_type("first\r");
     editor_await("title", "first.scene.json");
     ck_assert(editor_find("Tabs/first.scene.json/tab").found);
 
@@ -226,13 +298,26 @@ START_TEST(the_browser_renames_moves_and_deletes) {
     editor_keys("Return");
     editor_await("message", "Deleted");
     ck_assert(!exists("game/first.scene.json") && !editor_find("Tabs/first.scene.json/tab").found);
+    test_write("game/first.scene.json", "{}");
+    editor_command("Restore from the trash");
+    editor_await("message", "there is another");
+    ck_assert_int_eq(test_run("rm game/first.scene.json").status, 0);
     editor_command("Restore from the trash");
     editor_await("Assets/first.scene.json", NULL);
     editor_click_with("Assets/scripts", NULL, 3, 1);
     editor_picture("menu");
     editor_click("Rename or move");
     editor_type("code\r");
-    editor_await("Assets/code", NULL);
+    editor_click_with("Assets/code", NULL, 1, 2);
+    editor_click("Assets/extra.lua");
+    editor_keys("F2");
+    editor_type("spare\r");
+    editor_await("message", "It is now code/spare.lua");
+    editor_click("Assets/spare.lua");
+    editor_keys("F2");
+    editor_keys("ctrl+a");
+    editor_type("lib/\r");
+    editor_await("message", "It is now lib/spare.lua");
     editor_quit(editor);
     assert_contains(test_read("game/first.scene.json"), "\"coin\"");
     assert_contains(test_read("game/first.scene.json"), "\"code/player.lua\"");
@@ -241,7 +326,9 @@ START_TEST(the_browser_renames_moves_and_deletes) {
 END_TEST
 
 TEST_MAIN(whole_paths_follow_and_all_else_stays, modules_and_relative_paths_follow,
+          a_maps_paths_follow_as_tiled_reads_them, what_cannot_be_followed_is_listed,
           open_documents_follow_with_their_edits_and_history,
-          a_refused_or_failed_move_changes_nothing, what_is_deleted_can_be_brought_back,
+          read_only_files_and_links_are_respected, a_refused_or_failed_move_changes_nothing,
+          what_is_deleted_can_be_brought_back,
           a_sample_still_passes_its_check_with_its_folders_moved,
           the_browser_renames_moves_and_deletes)
