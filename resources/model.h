@@ -111,15 +111,6 @@ TD_API int32_t td_model_find_material(const TdModel *model, const char *name);
 // decodes them, and logs any that is missing or damaged. `assets` is a library that has the model.
 TD_API const TdMaterial *td_model_materials(const TdModel *model, TdAssets *assets);
 
-// Something that is worked out from a model when first wanted, and kept for as long as it lives.
-typedef struct TdModelDerivation {
-    void *(*make)(const TdModel *model); // must not ask this model for materials or derivations
-    void (*destroy)(void *made);
-} TdModelDerivation;
-
-// What `how` made, whose address identifies it; or NULL if that failed, to be tried again.
-const void *td_model_derived(const TdModel *model, const TdModelDerivation *how);
-
 // Posing. `pose` and `world` have an item for each node. `weights` has one for each of the model's,
 // or is NULL when they are not wanted.
 

@@ -24,8 +24,10 @@ static bool find_geometry(TdAssetLoad *load, TdAssetId file, const TdGeometry **
         return false;
     const TdGeometrySourceDecl *source = td_registry_find(
         load->registry, TD_KIND_GEOMETRY_SOURCE, td_assets_type_of(load->assets, path)->name, NULL);
-    *geometry = source ? source->geometry(data) : NULL;
-    return *geometry || td_fail(error, "%s has no triangles: use a scene or a model", path);
+    if (!source)
+        return td_fail(error, "%s has no triangles: use a scene or a model", path);
+    *geometry = source->geometry(data, error);
+    return *geometry || td_fail_within(error, "%s", path);
 }
 
 static bool add_collider(Gathering *gathering, const TdCollider *collider,

@@ -1,4 +1,5 @@
 // The "model" asset type: cooking through the importer, loading, and images on demand.
+#include "resources/model_derived.h"
 #include "resources/model_import.h"
 
 #include "resources/assets/loading.h"
@@ -238,14 +239,15 @@ const TdMaterial *td_model_materials(const TdModel *model, TdAssets *assets) {
     return self->dressed;
 }
 
-const void *td_model_derived(const TdModel *model, const TdModelDerivation *how) {
+const void *td_model_derived(const TdModel *model, const TdModelDerivation *how, TdError *error) {
     Model *self = (Model *)model;
     void *made = NULL;
     td_mutex_lock(&self->mutex);
     for (uint32_t i = 0; i < self->derived.count; i++)
         made = self->derived.items[i].how == how ? self->derived.items[i].made : made;
-    if (!made && TD_RESERVE(&self->derived, NULL, self->derived.count + 1) &&
-        (made = how->make(model)))
+    if (!made &&
+        (TD_RESERVE(&self->derived, NULL, self->derived.count + 1) || td_fail_memory(error)) &&
+        (made = how->make(model, error)))
         self->derived.items[self->derived.count++] = (Derived){how, made};
     td_mutex_unlock(&self->mutex);
     return made;

@@ -1,4 +1,5 @@
 // Lets a collider's `file` be a model: its triangles at rest, made once for all instances.
+#include "resources/model_derived.h"
 #include "systems/model/model_private.h"
 #include "systems/physics/physics.h"
 
@@ -24,24 +25,26 @@ static bool add_part(Soup *soup, const TdMeshInstance *part) {
     return true;
 }
 
-static void *make_geometry(const TdModel *model) {
+static void *make_geometry(const TdModel *model, TdError *error) {
     static const TdMatrix own = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     TdStanceLayout layout = td_stance_layout(model);
     size_t size = (layout.size + layout.spare) * sizeof(TdMatrix);
     TdMatrix *stance = td_alloc(NULL, size);
-    if (!stance)
+    if (!stance) {
+        (void)td_fail_memory(error);
         return NULL;
+    }
     td_stance_compute(NULL, (TdEntity){0}, model, stance, stance + layout.size);
     Soup soup = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < model->parts.count; i++) {
         TdMeshInstance part = td_model_place_part(model, &model->parts.items[i], stance, &own);
-        ok = add_part(&soup, &part);
+        ok = add_part(&soup, &part) || td_fail_memory(error);
     }
-    TdGeometry *geometry =
-        ok ? td_geometry_create(soup.points.items, soup.points.count, soup.indices.items,
-                                soup.indices.count, &(TdError){0})
-           : NULL;
+    ok = ok && (soup.indices.count || td_fail(error, "it has no triangles"));
+    TdGeometry *geometry = ok ? td_geometry_create(soup.points.items, soup.points.count,
+                                                   soup.indices.items, soup.indices.count, error)
+                              : NULL;
     TD_FREE_ARRAY(&soup.points, NULL);
     TD_FREE_ARRAY(&soup.indices, NULL);
     td_free(NULL, stance, size);
@@ -52,9 +55,9 @@ static void destroy_geometry(void *geometry) {
     td_geometry_destroy(geometry);
 }
 
-static const TdGeometry *geometry_of(const void *model) {
+static const TdGeometry *geometry_of(const void *model, TdError *error) {
     static const TdModelDerivation derivation = {make_geometry, destroy_geometry};
-    return td_model_derived(model, &derivation);
+    return td_model_derived(model, &derivation, error);
 }
 
 bool td_model_geometry_register(TdRegistry *registry, TdError *error) {

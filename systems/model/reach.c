@@ -1,4 +1,5 @@
 // A sphere that holds a model in every pose, by which it is culled before it is posed.
+#include "resources/model_derived.h"
 #include "systems/model/model_private.h"
 
 #define MOST_MORPH_WEIGHT 2 // that a component can set
@@ -96,13 +97,14 @@ static float part_reach(const TdModel *model, const TdModelPart *part, const Ext
     return reach;
 }
 
-static void *make_reach(const TdModel *model) {
+static void *make_reach(const TdModel *model, TdError *error) {
     size_t size = (model->nodes.count + 1) * sizeof(Extent);
     Extent *extents = td_alloc(NULL, size);
-    if (!extents)
-        return NULL;
-    measure_nodes(model, extents);
-    float *reach = TD_NEW(NULL, float), weight = heaviest_weight(model);
+    float *reach = extents ? TD_NEW(NULL, float) : NULL, weight = heaviest_weight(model);
+    if (reach)
+        measure_nodes(model, extents);
+    else
+        (void)td_fail_memory(error);
     for (size_t i = 0; reach && i < model->parts.count; i++)
         *reach = larger(*reach, part_reach(model, &model->parts.items[i], extents, weight));
     td_free(NULL, extents, size);
@@ -115,7 +117,7 @@ static void destroy_reach(void *reach) {
 
 bool td_model_reach(const TdModel *model, float *reach, TdError *error) {
     static const TdModelDerivation derivation = {make_reach, destroy_reach};
-    const float *known = td_model_derived(model, &derivation);
+    const float *known = td_model_derived(model, &derivation, error);
     *reach = known ? *known : 0;
-    return known || td_fail_memory(error);
+    return known != NULL;
 }

@@ -115,7 +115,8 @@ const TdAssetTypeDecl td_shape_asset_type = {
     .describe = describe_shape,
 };
 
-static const TdGeometry *shape_geometry(const void *data) {
+static const TdGeometry *shape_geometry(const void *data, TdError *error) {
+    (void)error;
     return data;
 }
 
@@ -152,7 +153,10 @@ static bool open_file(TdForm *form, const TdGameResource *resource, const TdColl
     const TdGeometrySourceDecl *source =
         td_registry_find(td_resource_registry(resource), TD_KIND_GEOMETRY_SOURCE,
                          td_asset_type(form->asset)->name, NULL);
-    const TdGeometry *geometry = source ? source->geometry(td_asset_data(form->asset)) : NULL;
+    const TdGeometry *geometry =
+        source ? source->geometry(td_asset_data(form->asset), error) : NULL;
+    if (source && !geometry)
+        return td_fail_within(error, "%s", path);
     return td_form_borrow(form, geometry, path, collider, flat, error);
 }
 

@@ -222,6 +222,6 @@ TD_API size_t td_geometry_bytes(const TdGeometry *geometry);
 #define TD_KIND_GEOMETRY_SOURCE "geometry source"
 
 typedef struct TdGeometrySourceDecl {
-    // What the asset's data holds, or NULL if it has none.
-    const TdGeometry *(*geometry)(const void *asset_data);
+    // What the asset's data holds; or NULL, with the reason.
+    const TdGeometry *(*geometry)(const void *asset_data, TdError *error);
 } TdGeometrySourceDecl;

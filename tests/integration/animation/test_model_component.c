@@ -189,6 +189,25 @@ static const TdCrowdBodies *bodies_of(const TestGame *game) {
     return bodies;
 }
 
+START_TEST(a_model_that_makes_no_collider_says_why) {
+    test_needs_linux("the model importer");
+    test_write(
+        "far.gltf",
+        SOURCE({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0, "translation": [1e10, 0, 0]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36,
+                     "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}));
+    TestGame game = scene_start(EYE);
+    assert_eval_fails(game.instance, "scene.spawn{collider = {shape = 'mesh', file = 'far.gltf'}}",
+                      "far.gltf: point 0 is not a number, or is too far from the origin");
+    test_game_close(&game);
+}
+END_TEST
+
 START_TEST(a_crowds_members_are_not_state) {
     uint64_t hashes[2];
     for (int i = 0; i < 2; i++) {
@@ -266,5 +285,5 @@ END_TEST
 TEST_MAIN(a_material_belongs_to_one_entity_of_one_instance, shapes_have_their_size_and_texture,
           a_damaged_model_is_a_magenta_box, a_pose_is_drawn_between_its_ticks,
           panes_that_record_at_once_show_one_pose, tools_and_physics_meet_a_models_triangles,
-          a_crowds_members_are_not_state, an_excited_crowd_takes_up_another_clip,
-          check_names_what_is_wrong)
+          a_model_that_makes_no_collider_says_why, a_crowds_members_are_not_state,
+          an_excited_crowd_takes_up_another_clip, check_names_what_is_wrong)
