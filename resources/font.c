@@ -123,6 +123,8 @@ static bool open_face(TdFont *font, const uint8_t *bytes, size_t size, TdError *
     if (FT_Init_FreeType(&font->library))
         return td_fail_memory(error);
     FT_Error failure = FT_New_Memory_Face(font->library, bytes, (FT_Long)size, 0, &font->face);
+    if (failure == FT_Err_Out_Of_Memory)
+        return td_fail_memory(error);
     if (failure)
         return td_fail(error, "%s; use a TrueType, OpenType or WOFF font",
                        !size ? "the file is empty"

@@ -82,6 +82,8 @@ static bool starts_with(const uint8_t *bytes, size_t size, const char *signature
 
 static bool fail_decoding(TdError *error) {
     const char *reason = stbi_failure_reason();
+    if (reason && !strcmp(reason, "Out of memory"))
+        return td_fail_memory(error);
     return td_fail(error, "the image is damaged or of a kind that is not supported (%s)" SAVE_AGAIN,
                    reason && *reason ? reason : "no cause given");
 }

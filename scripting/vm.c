@@ -15,12 +15,12 @@ void *td_lua_resize(TdHeap *heap, void *block, size_t old_size, size_t new_size)
 }
 
 // Lua calls no message handler when memory runs out, so the place has to be noted here. From 5.4.5
-// on the stack is unreadable while it moves; but it never is when Lua asks a second time.
+// on the stack is unreadable while it moves; but never for a new block or a second request.
 static void note_refusal(TdLua *lua, const void *block, size_t size) {
     bool again = block == lua->refused_block && size == lua->refused_size;
     lua->refused_block = block;
     lua->refused_size = size;
-    if ((again || LUA_VERSION_RELEASE_NUM < 50405) && lua->depth && !lua->stopped)
+    if ((!block || again || LUA_VERSION_RELEASE_NUM < 50405) && lua->depth && !lua->stopped)
         td_lua_locate(td_lua_running(lua), &lua->stop_error);
 }
 

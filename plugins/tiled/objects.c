@@ -62,9 +62,13 @@ static void find_prefab(Making *making, TdValue *entry) {
     TdError absent;
     if (!given && making->class_name[0]) {
         path = td_arena_format(import->kept, CLASS_PREFAB, making->class_name);
-        if (!path || !td_names_add(load->names, path, &file, &absent) ||
-            !td_asset_load_find(load, file, &absent))
+        if (!path)
             return;
+        if (!td_names_add(load->names, path, &file, &absent) ||
+            !td_asset_load_find(load, file, &absent)) {
+            tiled_allocated(import, !strstr(absent.message, TD_OUT_OF_MEMORY));
+            return;
+        }
     }
     if (!path[0] || import->failed)
         return;

@@ -60,8 +60,10 @@ bool td_pins_declare(TdGraph *graph, const char *text, TdPins *parameters, TdPin
     const TdFunction function = {td_graph_format(graph, "node%s", *text ? text : "()"),
                                  .native = graph};
     TdSignature signature;
-    if (!td_signature_parse(&function, "graph", &graph->arena, &signature, error))
+    if (!td_signature_parse(&function, "graph", &graph->arena, &signature, error)) {
+        graph->arena.failed |= strstr(error->message, TD_OUT_OF_MEMORY) != NULL;
         return false;
+    }
     add_parameters(graph, parameters, signature.parameters, signature.parameter_count);
     add_parameters(graph, results, signature.results, signature.result_count);
     return true;

@@ -91,7 +91,7 @@ static bool check_state(const Checking *checking, TdMachineState *state, const T
 
 // Transitions -------------------------------------------------------------------------------------
 
-static bool read_comparison(const char *text, TdArena *arena, TdGuard *guard) {
+static bool read_comparison(const char *text, TdArena *arena, TdGuard *guard, TdError *cause) {
     static const struct {
         const char *sign;
         TdComparison comparison;
@@ -103,8 +103,7 @@ static bool read_comparison(const char *text, TdArena *arena, TdGuard *guard) {
         TdValue number;
         if (strncmp(text, signs[i].sign, length) != 0)
             continue;
-        if (!td_json_parse(text + length, strlen(text + length), NULL, 1, arena, &number,
-                           &(TdError){0}) ||
+        if (!td_json_parse(text + length, strlen(text + length), NULL, 1, arena, &number, cause) ||
             !td_value_is_number(&number))
             return false;
         guard->comparison = signs[i].comparison;
@@ -132,8 +131,12 @@ static bool read_guard(const Checking *checking, const char *text, TdGuard *guar
     if (guard->dial->type != TD_DIAL_NUMBER)
         return !*at || td_fail(checking->error, "cannot read \"%s\": write \"%s\" or \"not %s\"",
                                text, name, name);
-    return (!negated && read_comparison(at, arena, guard)) ||
-           td_fail(checking->error,
+    TdError cause = {0};
+    if (!negated && read_comparison(at, arena, guard, &cause))
+        return true;
+    if (strstr(cause.message, TD_OUT_OF_MEMORY))
+        return td_fail_memory(checking->error);
+    return td_fail(checking->error,
                    "cannot read \"%s\": compare it with <, <=, >, >=, == or !=, as in \"%s > 0.5\"",
                    text, name);
 }

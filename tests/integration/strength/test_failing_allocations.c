@@ -1,12 +1,16 @@
 // Each allocation of an operation fails in turn: alone, and with all that follow it. The operation
-// says that memory ran out or gives the right result, nothing leaks, and other instances go on.
+// says that memory ran out or gives the right result, nothing leaks, and other instances go on. An
+// instance that failed can be brought back.
 //
 // The linker sends the engine's calls through the wrappers here (tests/stress/CMakeLists.txt).
 #include "resources/reload.h"
 #include "runtime/game/save.h"
+#include "systems/builtin.h"
 #include "tests/stress/exercise.h"
 #include "tests/stress/samples.h"
 #include "tests/support/test.h"
+
+#include <stdlib.h>
 
 static struct {
     bool armed, lasting;
@@ -70,7 +74,8 @@ WRAP(void, free, (void *block)) {
 typedef struct Game {
     TestSample sample;
     TdGameInstance *running;
-    TdBuffer save_file;
+    TdBuffer save_file, snapshot; // of `running`
+    uint64_t hash;                // of that, a tick later
 } Game;
 
 // Gives an instance, which may have faulted, or NULL. It arms the plan when it is ready.
@@ -92,6 +97,8 @@ static TdGameInstance *tick(const Game *game, bool *ok, TdError *error) {
     plan.armed = true;
     for (int i = 0; *ok && i < 4; i++)
         *ok = td_instance_step(instance, NULL, error);
+    if (!*ok && !td_instance_fault(instance))
+        (void)td_fail(error, "a tick failed, and left no fault");
     return instance;
 }
 
@@ -123,17 +130,47 @@ static TdGameInstance *save(const Game *game, bool *ok, TdError *error) {
 }
 
 static TdGameInstance *load(const Game *game, bool *ok, TdError *error) {
-    TdGameInstance *instance = td_instance_create(game->sample.resource, NULL, error);
+    TdGameInstance *instance = create_from(game->sample.resource, ok, error);
+    uint64_t before = 0, after = 0;
+    *ok = *ok && td_instance_hash(instance, &before, error);
     plan.armed = true;
     TdSave *decoded = td_save_decode(game->save_file.bytes, game->save_file.size, NULL, error);
-    *ok = decoded && td_save_load(decoded, instance, error);
+    *ok = *ok && decoded && td_save_load(decoded, instance, error);
+    plan.armed = false;
     td_save_destroy(decoded);
+    if (!*ok && !td_instance_fault(instance) &&
+        (!td_instance_hash(instance, &after, error) || after != before))
+        (void)td_fail(error, "a load failed, and left neither a fault nor the old state");
+    return instance;
+}
+
+// From its folder to its first picture, so that each of its assets is loaded under the plan.
+static TdGameInstance *open_anew(const Game *game, bool *ok, TdError *error) {
+    TdProjectDef def = {td_resource_folder(game->sample.resource),
+                        td_builtin_registry_create(error), .log = {td_log_discard}};
+    plan.armed = true;
+    TdGameResource *opened = td_project_open(&def, error);
+    TdGameResource *untimed =
+        opened ? td_resource_revise(
+                     opened, &(TdRevisionDef){NULL, TD_NAMES("script.budget_ms=0"), 1}, error)
+               : NULL;
+    TdGameInstance *instance = create_from(untimed, ok, error);
+    *ok = *ok && td_instance_step(instance, NULL, error) && test_present(instance, error);
+    if (!*ok) { // another game's snapshot could not bring it back
+        td_instance_destroy(instance);
+        instance = NULL;
+    }
+    td_resource_release(untimed);
+    td_resource_release(opened);
+    td_registry_release(def.registry);
     return instance;
 }
 
 // These files, and all that need them, are loaded again.
 static TdGameInstance *reload(const Game *game, bool *ok, TdError *error) {
-    const TdFileChange files[] = {{"keeper.lua"}, {"zoo.scene.json"}, {"zoo.tsx"}};
+    const TdFileChange files[] = {{"keeper.lua"},       {"zoo.scene.json"},    {"zoo.tsx"},
+                                  {"zoo.gltf"},         {"zoo.animator.json"}, {"zoo.crowd.json"},
+                                  {"zoo.navmesh.json"}, {"zoo.shape.json"}};
     plan.armed = true;
     TdGameResource *next =
         td_resource_revise(game->sample.resource,
@@ -144,14 +181,28 @@ static TdGameInstance *reload(const Game *game, bool *ok, TdError *error) {
     return successor;
 }
 
-static bool open_game(Game *game, TdError *error) {
-    bool ok = test_sample_open(TEST_ZOO, NULL, &game->sample);
+// The hash after one more tick, which also shows what is wrong but is no part of the state.
+static bool hash_later(TdGameInstance *instance, uint64_t *hash, TdError *error) {
+    return td_instance_step(instance, NULL, error) && td_instance_hash(instance, hash, error);
+}
+
+static bool bring_back(const Game *game, TdGameInstance *instance, uint64_t *hash, TdError *error) {
+    return td_instance_restore(instance, game->snapshot.bytes, game->snapshot.size, error) &&
+           hash_later(instance, hash, error) && test_present(instance, error);
+}
+
+static bool open_game(Game *game, const char *sample, TdError *error) {
+    bool ok = test_sample_open(sample, NULL, &game->sample);
     game->running = create_from(game->sample.resource, &ok, error);
     TdSave *captured = ok && test_exercise(game->running, 5, error)
                            ? td_save_capture(game->running, NULL, error)
                            : NULL;
     ok = captured && td_save_encode(captured, 0, &game->save_file, error);
     td_save_destroy(captured);
+    TdGameInstance *fork = ok ? td_instance_fork(game->running, NULL, error) : NULL;
+    ok = fork && td_instance_snapshot(fork, false, &game->snapshot, error) &&
+         hash_later(fork, &game->hash, error);
+    td_instance_destroy(fork);
     return ok;
 }
 
@@ -165,7 +216,7 @@ static bool attempt(const Game *game, Operation *operation, uint64_t *hash, size
     plan.armed = false;
     uint64_t found = 1;
     if (succeeded) {
-        ok = (!instance || td_instance_hash(instance, &found, error)) &&
+        ok = (!instance || hash_later(instance, &found, error)) &&
              (!*hash || found == *hash || td_fail(error, "it gave another state, and no error"));
         *hash = found;
     } else {
@@ -174,23 +225,27 @@ static bool attempt(const Game *game, Operation *operation, uint64_t *hash, size
     }
     // Even a faulted instance is drawn, and can be brought back.
     TdError ignored;
-    if (ok && instance && !succeeded)
+    if (ok && instance && !succeeded) {
         (void)test_present(instance, &ignored);
+        ok = bring_back(game, instance, &found, error) &&
+             (found == game->hash || td_fail(error, "it came back in another state"));
+    }
     td_instance_destroy(instance);
     return ok;
 }
 
-static void fail_each_allocation(Operation *operation) {
+// Of more than `most` allocations it tries a spread.
+static void fail_each_allocation(const char *sample, Operation *operation, uint64_t most) {
     TdError error;
     int64_t blocks_before = plan.blocks;
     Game game = {0};
     uint64_t hash = 0, before = 0, after = 1;
     size_t refusals = 0;
-    bool ok = open_game(&game, &error) && td_instance_hash(game.running, &before, &error) &&
+    bool ok = open_game(&game, sample, &error) && td_instance_hash(game.running, &before, &error) &&
               attempt(&game, operation, &hash, &refusals, &error) &&
               attempt(&game, operation, &hash, &refusals, &error);
-    // The suite tries a spread of them. Check's assertions allocate, so none is in the loop.
-    const uint64_t count = plan.made, stride = 1 + count / test_amount(150, UINT64_MAX);
+    // Check's assertions allocate, so none is in the loop.
+    const uint64_t count = plan.made, stride = 1 + count / most;
     for (uint64_t at = 1; ok && at <= count; at += stride) {
         for (int lasting = 0; ok && lasting < 2; lasting++) {
             plan.failing = at, plan.lasting = lasting;
@@ -204,9 +259,10 @@ static void fail_each_allocation(Operation *operation) {
          td_instance_hash(game.running, &after, &error) && test_exercise(game.running, 1, &error);
     td_instance_destroy(game.running);
     td_buffer_free(&game.save_file);
+    td_buffer_free(&game.snapshot);
     test_sample_close(&game.sample);
     int64_t leaked = plan.blocks - blocks_before;
-    ck_assert_msg(ok, "when allocation %lu fails: %s", failing, error.message);
+    ck_assert_msg(ok, "%s, when allocation %lu fails: %s", sample, failing, error.message);
     ck_assert_uint_eq(after, before);
     ck_assert_int_eq(leaked, 0);
     ck_assert_uint_ge(refusals, count / stride / 2);
@@ -215,7 +271,7 @@ static void fail_each_allocation(Operation *operation) {
 
 #define FAIL_EACH_IN(name, operation)                                                              \
     START_TEST(name) {                                                                             \
-        fail_each_allocation(operation);                                                           \
+        fail_each_allocation(TEST_ZOO, operation, test_amount(150, UINT64_MAX));                   \
     }                                                                                              \
     END_TEST
 
@@ -227,4 +283,13 @@ FAIL_EACH_IN(saving, save)
 FAIL_EACH_IN(loading, load)
 FAIL_EACH_IN(reloading, reload)
 
-TEST_MAIN(creating, ticking, drawing, forking, saving, loading, reloading)
+START_TEST(opening_each_sample) {
+    const TdValue names = test_sample_names(test_arena());
+    const char *only = getenv("TANDEM_SAMPLE");
+    for (uint32_t i = 1; i < names.count; i++) // the zoo is no project by itself
+        if (!only || !strcmp(only, names.items[i].text))
+            fail_each_allocation(names.items[i].text, open_anew, test_amount(12, 2000));
+}
+END_TEST
+
+TEST_MAIN(opening_each_sample, creating, ticking, drawing, forking, saving, loading, reloading)
