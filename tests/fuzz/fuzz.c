@@ -14,7 +14,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
     static const FuzzTarget *const targets[] = {
         &fuzz_project, &fuzz_scene, &fuzz_graph,     &fuzz_map,     &fuzz_asset,
         &fuzz_kerning, &fuzz_log,   &fuzz_save_file, &fuzz_save,    &fuzz_profile,
-        &fuzz_pack,    &fuzz_gltf,  &fuzz_model,     &fuzz_navmesh,
+        &fuzz_pack,    &fuzz_gltf,  &fuzz_model,     &fuzz_navmesh, &fuzz_cache,
     };
     return index < TD_COUNT(targets) ? targets[index] : NULL;
 }

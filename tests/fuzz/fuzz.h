@@ -57,7 +57,7 @@ bool fuzz_play(const TdGameResource *resource, TdError *error);
 
 extern const FuzzTarget fuzz_project, fuzz_scene, fuzz_graph, fuzz_map, fuzz_asset, fuzz_kerning,
     fuzz_log, fuzz_save_file, fuzz_save, fuzz_profile, fuzz_pack, fuzz_gltf, fuzz_model,
-    fuzz_navmesh;
+    fuzz_navmesh, fuzz_cache;
 
 // Mutation ------------------------------------------------------------------------------------
 
