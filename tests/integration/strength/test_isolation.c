@@ -46,7 +46,10 @@ START_TEST(shapes_materials_tiles_and_tables_change_in_one_instance_alone) {
               "require('keeper').properties.marked, state.seen.list[1] = true, 9");
     test_step(vandal, 20);
     assert_ok(test_present(vandal, &error));
-    ck_assert_str_ne(test_eval(vandal, LOOK), look);
+    const TdValue *was = test_json(test_format("[%s]", look));
+    const TdValue *is = test_json(test_format("[%s]", test_eval(vandal, LOOK)));
+    for (uint32_t i = 0; i < was->count; i++)
+        ck_assert_str_ne(test_json_text(&is->items[i]), test_json_text(&was->items[i]));
 
     TdGameInstance *others[] = {older, start(zoo.resource)};
     for (size_t i = 0; i < TD_COUNT(others); i++) {

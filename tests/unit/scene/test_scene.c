@@ -198,6 +198,29 @@ static const char *slide(TdEntity entity) {
                        poses.current[entity.index].origin.x);
 }
 
+// They are made four at a time, and those that are left over one by one.
+START_TEST(a_drawn_pose_has_the_same_bits_wherever_its_entity_lies) {
+    enum {
+        COUNT = 42
+    };
+    const char *entities = "";
+    for (int i = 0; i < COUNT; i++)
+        entities = test_format("%s%s{'id': 'e%d', 'components': {'transform': {'position': "
+                               "[%d, 2, 3], 'scale': [0.3, -%d.7, 4], "
+                               "'rotation': [0.1, -0.5, 0.%d3, 0.8]}}}",
+                               entities, i ? "," : "", i, i, i, i);
+    start(entities);
+    TdError error;
+    assert_ok(td_instance_derive(game.instance, &error));
+    for (int i = 0; i < COUNT; i++) {
+        const TdEntity entity = find(test_format("e%d", i));
+        const TdMatrix expected = td_scene_world_matrix(scene, entity);
+        ck_assert_mem_eq(&td_scene_poses(scene).current[entity.index], &expected, sizeof expected);
+    }
+    test_game_close(&game);
+}
+END_TEST
+
 START_TEST(only_what_moved_smoothly_is_interpolated) {
     start("{'id': 'a', 'prefab': 'cart.scene.json'}");
     TdEntity wheel = find("a/wheel"), made;
@@ -252,4 +275,5 @@ END_TEST
 TEST_MAIN(copies_of_a_prefab_have_their_own_ids_and_overrides,
           a_wrong_scene_gives_file_line_and_cause, spawning_makes_a_whole_copy_or_nothing,
           a_long_chain_forks_derives_and_is_destroyed, drawn_poses_match_the_simulation,
+          a_drawn_pose_has_the_same_bits_wherever_its_entity_lies,
           only_what_moved_smoothly_is_interpolated, a_change_of_scene_keeps_what_is_persistent_once)
