@@ -247,9 +247,6 @@ void td_lua_sort(uint32_t *order, uint32_t count, TdLuaBefore *before, void *use
 bool td_lua_sort_keys(lua_State *L, int table, lua_Integer skipped);
 void td_lua_push_key(lua_State *L, const TdLuaKey *key);
 
-// False for a value that has no order.
-bool td_lua_read_key(lua_State *L, int index, TdLuaKey *key);
-
 // Pushes a list of the table's keys that have an order, in it. `whole` tells if that was all.
 lua_Integer td_lua_push_keys(lua_State *L, int table, bool *whole);
 

@@ -43,7 +43,8 @@ void td_lua_sort(uint32_t *order, uint32_t count, TdLuaBefore *before, void *use
         merge_sort(order, order + count, count, before, user);
 }
 
-bool td_lua_read_key(lua_State *L, int index, TdLuaKey *key) {
+// False for a value that has no order.
+static bool read_key(lua_State *L, int index, TdLuaKey *key) {
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
         *key = lua_isinteger(L, index)
@@ -124,7 +125,7 @@ bool td_lua_sort_keys(lua_State *L, int table, lua_Integer skipped) {
     lua->keys.count = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         TdLuaKey key;
-        if (!td_lua_read_key(L, -2, &key))
+        if (!read_key(L, -2, &key))
             whole = false;
         else if (key.kind == TD_KEY_INTEGER && key.integer >= 1 && key.integer <= skipped)
             continue;
@@ -239,7 +240,7 @@ static int first_entry(lua_State *L) {
     TdLuaKey first, key;
     bool any = false;
     for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-        if (!td_lua_read_key(L, -2, &key))
+        if (!read_key(L, -2, &key))
             refuse_keys(L);
         if (!any || key_before(&key, &first))
             first = key;
@@ -259,7 +260,7 @@ static int first_entry(lua_State *L) {
 static lua_Integer begin_walk(lua_State *L) {
     const TdLua *lua = td_lua(L);
     TdLuaKey given;
-    if (!td_lua_read_key(L, 2, &given))
+    if (!read_key(L, 2, &given))
         refuse_keys(L);
     const lua_Integer count = push_all_keys(L);
     lua_Integer place = 0;

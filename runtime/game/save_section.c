@@ -5,7 +5,8 @@ static const uint8_t *take_u32s(TdReader *reader, uint32_t *count) {
     return td_reader_take(reader, (size_t)*count * sizeof(uint32_t));
 }
 
-bool td_saved_world_read(TdReader *reader, TdSavedWorld *world) {
+// Advances the reader, and borrows from it. False when it holds no world.
+static bool read_world(TdReader *reader, TdSavedWorld *world) {
     world->tick = td_reader_u64(reader);
     world->seed = td_reader_u64(reader);
     td_reader_read(reader, &world->random, sizeof world->random);
@@ -22,7 +23,7 @@ bool td_save_world(const TdSave *save, TdBuffer *scratch, TdSavedWorld *world, T
     if (!td_save_section_read(save, section, scratch, bytes, error))
         return false;
     TdReader reader = *bytes;
-    return (td_saved_world_read(&reader, world) && !reader.left) ||
+    return (read_world(&reader, world) && !reader.left) ||
            td_fail_damaged(error, save, "its world is malformed");
 }
 

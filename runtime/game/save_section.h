@@ -20,9 +20,6 @@ typedef struct TdSavedWorld {
     const uint8_t *generations, *free_slots; // 32-bit items, not aligned
 } TdSavedWorld;
 
-// Advances the reader, and borrows from it. False when it holds no world.
-bool td_saved_world_read(TdReader *reader, TdSavedWorld *world);
-
 static inline uint32_t td_saved_u32(const uint8_t *items, uint32_t index) {
     uint32_t item;
     memcpy(&item, items + (size_t)index * sizeof item, sizeof item);

@@ -140,7 +140,8 @@ TdScenery *td_draw_list_scenery(TdDrawList *list, const TdCamera *camera,
     return shot->scenery;
 }
 
-bool td_draw_list_hold(TdDrawList *list, const TdImage *image) {
+// Until the list is reset. False when memory runs out.
+static bool hold_image(TdDrawList *list, const TdImage *image) {
     TdMapEntry *entry = td_map_put(&list->images, NULL, (uintptr_t)image);
     if (entry && !entry->pointer)
         entry->pointer = (void *)td_image_retain(image);
@@ -153,7 +154,7 @@ static bool list_paint(TdDrawList *list, uint32_t *recent, const TdPaint *paint,
                    ((uint64_t)paint->flags << 32);
     recent += mix * 0x9e3779b97f4a7c15u >> (64 - RECENT_PAINT_BITS);
     if (!*recent || memcmp(&list->paints.items[*recent - 1], paint, sizeof *paint) != 0) {
-        if ((paint->image && !td_draw_list_hold(list, paint->image)) ||
+        if ((paint->image && !hold_image(list, paint->image)) ||
             !TD_APPEND(&list->paints, NULL, *paint))
             return false;
         *recent = list->paints.count;

@@ -58,8 +58,5 @@ bool td_draw_list_add(TdDrawList *list, TdJobs *jobs, size_t count, TdQuadSource
 // when memory runs out.
 TdScenery *td_draw_list_scenery(TdDrawList *list, const TdCamera *camera, const TdQuality *quality);
 
-// Keeps an image until the list is reset. False when memory runs out.
-bool td_draw_list_hold(TdDrawList *list, const TdImage *image);
-
 // Sorts the shot's quads and takes hold of their images.
 bool td_draw_list_end(TdDrawList *list, TdError *error);
