@@ -152,5 +152,25 @@ START_TEST(a_module_that_makes_more_garbage_than_the_cap_loads_in_a_copy_too) {
 }
 END_TEST
 
-TEST_MAIN(copies_of_copies_keep_step_with_a_game_that_was_never_copied,
+// Some of these modules end while the collector has looked into tables that are yet to be filled.
+START_TEST(tables_are_filled_soundly_after_a_collection_has_begun) {
+    const char *source = "state.all = {} for i = 1, 20000 do state.all[i] = {a = 'a' .. i} end ";
+    const int count = 12;
+    for (int i = 0; i < count; i++) {
+        test_write(test_format("m%d.lua", i),
+                   test_format("for i = 1, %d do local _ = {i} end return {}", 700 + 50 * i));
+        source = test_format("%s state.all[%d].m = require 'm%d'", source, 1 + 1000 * i, i);
+    }
+    TestGame game = test_script_game("{\"budget_ms\": 0, \"memory_mb\": 9}", NULL);
+    test_eval(game.instance, source);
+    TdGameInstance *copy = copy_of(game.instance, FORK);
+    test_eval(copy, "for i = 1, 100000 do local _ = {'b' .. i} end");
+    ck_assert_uint_eq(test_hash(copy), test_hash(game.instance));
+    td_instance_destroy(copy);
+    test_game_close(&game);
+}
+END_TEST
+
+TEST_MAIN(tables_are_filled_soundly_after_a_collection_has_begun,
+          copies_of_copies_keep_step_with_a_game_that_was_never_copied,
           a_module_that_makes_more_garbage_than_the_cap_loads_in_a_copy_too)
