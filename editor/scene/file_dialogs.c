@@ -106,22 +106,32 @@ static void report_move(TdEditor *editor, const char *from, const char *to,
                    use->path, use->lines.doubtful, from, to);
     }
     td_editor_say(
-        editor, doubtful ? TD_LOG_WARNING : TD_LOG_INFO, "It is now %s, and %u file%s followed.%s",
-        to, followed, followed == 1 ? "" : "s",
+        editor, doubtful ? TD_LOG_WARNING : TD_LOG_INFO, "It is now %s%s.%s", to,
+        followed ? td_editor_format(editor, ", and %u file%s followed", followed,
+                                    followed == 1 ? "" : "s")
+                 : "",
         doubtful ? td_editor_format(editor, " The console lists %u to check by hand.", doubtful)
                  : "");
 }
 
-static bool move(TdEditor *editor, void *state, const char *to, TdError *error) {
+static bool move(TdEditor *editor, void *state, const char *answer, TdError *error) {
     const FileDialogs *dialogs = state;
-    if (td_text_ends_with(to, "/"))
-        to = td_editor_format(editor, "%s%s", to, td_path_name(dialogs->path));
+    char to[TD_PROJECT_PATH_SIZE];
+    if (td_text_ends_with(answer, "/"))
+        answer = td_editor_format(editor, "%s%s", answer, td_path_name(dialogs->path));
+    if (!td_project_path_tidy(answer, to, error))
+        return false;
     if (!strcmp(to, dialogs->path))
         return true;
     TdFileUses uses = {0};
     bool ok = td_workspace_move(editor->workspace, dialogs->path, to, &uses, error);
     if (ok) {
         td_editor_follow_documents(editor);
+        void *own;
+        const TdEditorModule *module;
+        for (size_t i = 0; (module = td_editor_module(editor, i, &own)); i++)
+            if (module->file_moved)
+                module->file_moved(editor, own, dialogs->path, to);
         report_move(editor, dialogs->path, to, &uses);
     }
     td_file_uses_free(&uses);

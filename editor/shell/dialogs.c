@@ -172,6 +172,9 @@ static void draw_palette(TdEditor *editor) {
     int step = td_gui_pressed(TD_KEY_DOWN) - td_gui_pressed(TD_KEY_UP);
     dialogs->chosen = count ? (dialogs->chosen + step + count) % count : 0;
     td_gui_begin_child("offers", (TdVec2){0}, 0);
+    if (!count)
+        td_gui_text(TD_TINT_DIM, "%s",
+                    dialogs->lists_files ? "No file matches." : "No such command can be run now.");
     td_gui_push_spacing(0, 0);
     float pitch = td_gui_scaled(26);
     if (step)

@@ -143,6 +143,8 @@ typedef struct TdEditorModule {
     bool (*inspect)(TdEditor *editor, void *state);
     // Adds items to the context menu of a file in the asset browser.
     void (*file_menu)(TdEditor *editor, void *state, const char *path);
+    // Hears that a file or a folder has been moved. Open documents follow by themselves.
+    void (*file_moved)(TdEditor *editor, void *state, const char *from, const char *to);
 } TdEditorModule;
 
 #ifdef _WIN32

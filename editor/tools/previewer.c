@@ -2,6 +2,7 @@
 //
 // An asset is shown as its type's TdPreviewDecl says, or else by whichever component can be
 // measured and has a field for its type, so a plugin's own assets need no code here.
+#include "editor/model/references.h"
 #include "editor/model/stage.h"
 #include "editor/play/live.h"
 #include "editor/widgets/knobs.h"
@@ -250,6 +251,13 @@ static bool open_file(TdEditor *editor, void *state, const char *path) {
     return true;
 }
 
+static void follow_move(TdEditor *editor, void *state, const char *from, const char *to) {
+    Previewer *previewer = state;
+    const char *path = td_move_path(&(TdMove){from, to}, previewer->path, &editor->frame);
+    if (path && path != previewer->path)
+        (void)snprintf(previewer->path, sizeof previewer->path, "%s", path);
+}
+
 static void show(TdEditor *editor, void *state) {
     (void)state;
     (void)td_editor_show_panel(editor, PANEL, true);
@@ -267,4 +275,4 @@ static const TdEditorCommand commands[] = {{"Previewer", "Tools", TD_ICON_EYE, s
 
 TD_EDITOR_MODULE(previewer, .order = 5, .size = sizeof(Previewer), .panels = TD_LIST(panels),
                  .commands = TD_LIST(commands), .open_file = open_file, .file_menu = add_file_items,
-                 .close = close_module);
+                 .file_moved = follow_move, .close = close_module);
