@@ -171,14 +171,17 @@ static void copy_up_to(Following *following, const char *end) {
     following->copied = end;
 }
 
-static void write_escaped(const Following *following, char c, char quote) {
+static void write_escaped(const Following *following, const char *at, char quote) {
     const Format *format = following->format;
+    char c = *at;
     const char *escape = NULL;
     for (size_t i = 0; format->syntax == SYNTAX_XML && i < TD_COUNT(xml_escapes); i++)
         if (c == *xml_escapes[i][0] && (c != '\'' || c == quote))
             escape = xml_escapes[i][1];
-    if (escape)
+    if (escape && strncmp(at, "&#", 2) != 0) // those were not decoded
         td_buffer_format(following->out, "%s", escape);
+    else if (format->syntax == SYNTAX_JSON && (c == '\\' || (uint8_t)c < ' '))
+        td_buffer_format(following->out, "\\u%04x", (unsigned)c);
     else if (format->family == FAMILY_GLTF && strchr(" %#\"", c))
         td_buffer_format(following->out, "%%%02X", (unsigned)c);
     else
@@ -200,7 +203,7 @@ static void replace(Following *following, const char *start, const char *end, co
         return;
     }
     for (; *text; text++)
-        write_escaped(following, *text, start[-1]);
+        write_escaped(following, text, start[-1]);
 }
 
 // Strings -----------------------------------------------------------------------------------------
@@ -280,6 +283,22 @@ static bool follow_graph_module(Following *following, const char *start, const c
            follow_module(following, start, end, text, length);
 }
 
+// Tiled has no lists or objects, so a string holds their JSON.
+static void follow_quoted_json(Following *following, const char *start, const char *end,
+                               const char *text) {
+    TdBuffer before = {0}, after = {0};
+    td_buffer_format(&before, "%s", text);
+    TdMentions inner = td_references_follow(following->move, ".json", &before, &after);
+    if (inner.certain)
+        note(following, start, &following->mentions.certain);
+    if (inner.doubtful)
+        note(following, start, &following->mentions.doubtful);
+    replace(following, start, end, text, td_buffer_text(&after));
+    following->out->failed |= after.failed;
+    td_buffer_free(&before);
+    td_buffer_free(&after);
+}
+
 // `is_file` says that the string belongs to a property of that type.
 static void follow_tiled(Following *following, const char *start, const char *end, const char *key,
                          const char *text, bool is_file) {
@@ -290,6 +309,8 @@ static void follow_tiled(Following *following, const char *start, const char *en
             note(following, start, &following->mentions.doubtful);
     } else if (!strcmp(key, "source") || !strcmp(key, "template") || !strcmp(key, "image")) {
         follow_path(following, start, end, text, true);
+    } else if (!strcmp(key, "value") && !is_file && (*text == '{' || *text == '[')) {
+        follow_quoted_json(following, start, end, text);
     } else if (!strcmp(key, "value")) {
         follow_path(following, start, end, text, is_file);
     }

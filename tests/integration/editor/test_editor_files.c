@@ -1,6 +1,7 @@
 // Moving and deleting a project's files: in the workspace, and then in the real window.
 #include "editor/model/edits.h"
 #include "editor/model/moves.h"
+#include "editor/model/values.h"
 #include "tests/support/editor.h"
 
 static TdError error;
@@ -127,6 +128,22 @@ START_TEST(a_maps_paths_follow_as_tiled_reads_them) {
         "{\"value\": {\"image\": \"Q&Ä/Bob's.png\"}}, {\"image\": \"../Q&Ä/Bob's.png\"}]");
     assert_ok(move("prefabs", "things"));
     ck_assert_str_eq(listed(), "maps/m.tmx 0 2;");
+    close_project();
+}
+END_TEST
+
+START_TEST(json_within_a_maps_string_follows) {
+    test_write("project.json", "{}");
+    test_write("a.lua", "");
+    test_write("m.tx", "<p value=\"{&quot;f&quot;:&#10;&quot;a.lua&quot;}\"/>");
+    test_write("m.tj", "{\"value\": \"[\\\"a.lua\\\",\\n\\\"\\\\t\\\"]\"}");
+    open_project();
+    assert_ok(move("a.lua", "lib/b.lua"));
+    ck_assert_str_eq(listed(), "m.tj 1 0;m.tx 1 0;");
+    ck_assert_str_eq(test_read("m.tx"),
+                     "<p value=\"{&quot;f&quot;:&#10;&quot;lib/b.lua&quot;}\"/>");
+    ck_assert_str_eq(td_value_text(test_json(test_read("m.tj")), "value"),
+                     "[\"lib/b.lua\",\n\"\\t\"]");
     close_project();
 }
 END_TEST
@@ -263,15 +280,21 @@ START_TEST(what_is_deleted_can_be_brought_back) {
 }
 END_TEST
 
-START_TEST(a_sample_still_passes_its_check_with_its_folders_moved) {
-    ck_assert_int_eq(test_run("cp -r '" TEST_SOURCE_DIR "'/projects/adventure/. .").status, 0);
-    open_project();
-    for (const char *const *name = TD_NAMES("art", "maps", "sounds", "lib", "scripts"); *name;
-         name++)
-        assert_ok(move(*name, test_format("%s_2/deeper", *name)));
+static void move_folders_of(const char *sample, const char *const *folders) {
+    ck_assert_int_eq(test_run("cp -r '" TEST_SOURCE_DIR "'/projects/%s .", sample).status, 0);
+    workspace = td_workspace_open(&(TdWorkspaceDef){sample, .log = {td_log_discard}}, &error);
+    assert_ok(workspace);
+    for (; *folders; folders++)
+        assert_ok(move(*folders, test_format("%s_2/deeper", *folders)));
     close_project();
-    TestRun run = test_run("tandem check .");
+    TestRun run = test_run("tandem check %s", sample);
     ck_assert_msg(run.status == 0, "%.2000s%.1000s", run.err, run.out);
+}
+
+START_TEST(samples_still_pass_their_check_with_their_folders_moved) {
+    move_folders_of("adventure",
+                    TD_NAMES("art", "maps", "sounds", "lib", "scripts", "rooms", "ui"));
+    move_folders_of("football", TD_NAMES("art", "models", "lib", "prefabs", "scripts", "ui"));
 }
 END_TEST
 
@@ -333,9 +356,9 @@ START_TEST(the_browser_renames_moves_and_deletes) {
 END_TEST
 
 TEST_MAIN(whole_paths_follow_and_all_else_stays, modules_and_relative_paths_follow,
-          a_maps_paths_follow_as_tiled_reads_them, what_cannot_be_followed_is_listed,
-          open_documents_follow_with_their_edits_and_history,
+          a_maps_paths_follow_as_tiled_reads_them, json_within_a_maps_string_follows,
+          what_cannot_be_followed_is_listed, open_documents_follow_with_their_edits_and_history,
           read_only_files_and_links_are_respected, a_refused_or_failed_move_changes_nothing,
           what_is_deleted_can_be_brought_back,
-          a_sample_still_passes_its_check_with_its_folders_moved,
+          samples_still_pass_their_check_with_their_folders_moved,
           the_browser_renames_moves_and_deletes)
