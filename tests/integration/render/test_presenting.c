@@ -43,10 +43,11 @@ static const TdNativeWindow *native_of(TdWindow *window) {
     return &native;
 }
 
-static bool presents_here(TdNativePlatform platform, const char *name) {
+static bool presents_here(TdNativePlatform platform, bool presents_alone) {
     TdError error;
     watched = *(real = test_gpu_backend());
-    watched.name = name;
+    ck_assert(real->presents_alone == !strcmp(real->name, "d3d12"));
+    watched.presents_alone = presents_alone;
     watched.open = open_without_window;
     watched.close = close_with_picture;
     watched.acquire = acquire;
@@ -78,9 +79,9 @@ static bool presents_here(TdNativePlatform platform, const char *name) {
 }
 
 START_TEST(vulkan_on_windows_presents_on_the_thread_of_the_window) {
-    ck_assert(presents_here(TD_NATIVE_WIN32, "vulkan"));
-    ck_assert(!presents_here(TD_NATIVE_WIN32, "d3d12"));
-    ck_assert(!presents_here(TD_NATIVE_X11, "vulkan"));
+    ck_assert(presents_here(TD_NATIVE_WIN32, false));
+    ck_assert(!presents_here(TD_NATIVE_WIN32, true));
+    ck_assert(!presents_here(TD_NATIVE_X11, false));
 }
 END_TEST
 
