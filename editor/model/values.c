@@ -14,8 +14,9 @@ TdValue td_value_with(TdArena *arena, const TdValue *root, const char *const *pa
     TdValue result = td_object();
     for (uint32_t i = 0; root && root->kind == TD_VALUE_OBJECT && i < root->count; i++) {
         const TdValue *member = &root->items[i];
-        if (member != old || keeps)
-            td_value_add(arena, &result, member->key, member == old ? inner : *member);
+        bool is_old = old && member == old;
+        if (!is_old || keeps)
+            td_value_add(arena, &result, member->key, is_old ? inner : *member);
     }
     if (!old && keeps)
         td_value_add(arena, &result, *path, inner);
