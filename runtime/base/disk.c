@@ -44,11 +44,15 @@ static bool temporary_name(const char *path, char name[TD_PATH_SIZE], TdError *e
            td_disk_fail(error, path, "write the file", ENAMETOOLONG);
 }
 
-static int write_flushed(const TdDisk *disk, const char *path, const void *bytes, size_t size) {
+// `model` is optional: a file whose permissions this one takes, if it is there.
+static int write_flushed(const TdDisk *disk, const char *path, const char *model, const void *bytes,
+                         size_t size) {
     intptr_t file;
     int code = disk->create(disk->user, path, &file);
     if (code)
         return code;
+    if (model)
+        td_system_copy_permissions(model, path);
     code = disk->write(disk->user, file, bytes, size);
     if (!code)
         code = disk->flush(disk->user, file);
@@ -71,7 +75,7 @@ static bool keep_backup(const TdDisk *disk, const char *path, const char *backup
         }
         // A leftover of this name may be a link to the file, which must not be emptied.
         (void)disk->remove(disk->user, temporary);
-        code = write_flushed(disk, temporary, old.bytes, old.size);
+        code = write_flushed(disk, temporary, path, old.bytes, old.size);
         td_buffer_free(&old);
     }
     if (!code)
@@ -94,7 +98,7 @@ bool td_disk_replace(const TdDisk *disk, const char *path, const char *backup, c
     disk = disk ? disk : td_disk();
     TdFileKind kind = td_file_info(path).kind;
     if (kind == TD_FILE_OTHER || kind == TD_FILE_FOLDER) {
-        int code = write_flushed(disk, path, bytes, size);
+        int code = write_flushed(disk, path, NULL, bytes, size);
         return !code || td_disk_fail(error, path, "write the file", code);
     }
     char resolved[TD_PATH_SIZE], temporary[TD_PATH_SIZE];
@@ -102,7 +106,7 @@ bool td_disk_replace(const TdDisk *disk, const char *path, const char *backup, c
     const char *target = td_path_resolve(path, resolved, &unresolved) ? resolved : path;
     if (!temporary_name(target, temporary, error))
         return false;
-    int code = write_flushed(disk, temporary, bytes, size);
+    int code = write_flushed(disk, temporary, target, bytes, size);
     bool ready =
         !code && (!backup || kind == TD_FILE_MISSING || keep_backup(disk, target, backup, error));
     if (ready)

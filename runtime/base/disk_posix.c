@@ -70,6 +70,12 @@ int td_system_flush_folder(void *user, const char *path) {
     return code;
 }
 
+void td_system_copy_permissions(const char *from, const char *to) {
+    struct stat status;
+    if (!stat(from, &status))
+        (void)chmod(to, status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+}
+
 int td_folder_remove(const char *path) {
     return code_of(rmdir(path));
 }

@@ -84,6 +84,11 @@ int td_system_remove(void *user, const char *path) {
     return code_of(td_path_to_wide(path, &wide) && DeleteFileW(wide.text));
 }
 
+// A new file inherits its folder's.
+void td_system_copy_permissions(const char *from, const char *to) {
+    (void)from, (void)to;
+}
+
 // The rename has been written through already.
 int td_system_flush_folder(void *user, const char *path) {
     (void)user;

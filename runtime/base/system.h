@@ -18,6 +18,9 @@ int td_system_rename(void *user, const char *from, const char *to);
 int td_system_remove(void *user, const char *path);
 int td_system_flush_folder(void *user, const char *path);
 
+// Does what it can: not every file system has permissions.
+void td_system_copy_permissions(const char *from, const char *to);
+
 // The errors of td_file_read for a file beyond its limit, and of td_process_run for a program that
 // failed after writing `said`.
 bool td_fail_too_large(TdError *error, const char *path, size_t limit);

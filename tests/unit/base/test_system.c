@@ -14,6 +14,15 @@ START_TEST(the_first_write_needs_nothing_to_back_up) {
 }
 END_TEST
 
+START_TEST(a_replaced_file_keeps_its_permissions) {
+    test_needs_linux("permissions");
+    TdError error;
+    ck_assert_int_eq(test_run("touch private tool; chmod 600 private; chmod 755 tool").status, 0);
+    assert_ok(td_file_write("private", "a", 1, &error) && td_file_write("tool", "b", 1, &error));
+    ck_assert_str_eq(test_run("stat -c %%a private tool").out, "600\n755\n");
+}
+END_TEST
+
 START_TEST(a_program_that_fails_gives_a_reason) {
     test_needs_linux("a shell");
     TdError error;
@@ -52,5 +61,5 @@ START_TEST(an_endless_wait_sleeps_until_it_is_woken) {
 }
 END_TEST
 
-TEST_MAIN(the_first_write_needs_nothing_to_back_up, a_program_that_fails_gives_a_reason,
-          an_endless_wait_sleeps_until_it_is_woken)
+TEST_MAIN(a_replaced_file_keeps_its_permissions, the_first_write_needs_nothing_to_back_up,
+          a_program_that_fails_gives_a_reason, an_endless_wait_sleeps_until_it_is_woken)
