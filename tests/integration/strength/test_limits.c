@@ -66,6 +66,9 @@ static const char *repeat(const char *text, size_t count) {
 static long peak_mib(void) {
     struct rusage usage;
     ck_assert(!getrusage(RUSAGE_SELF, &usage));
+#ifdef __SANITIZE_THREAD__
+    usage.ru_maxrss /= 5; // each byte has four of shadow
+#endif
     return usage.ru_maxrss >> 10;
 }
 
