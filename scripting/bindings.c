@@ -4,6 +4,10 @@
 #include <float.h>
 #include <math.h>
 
+enum {
+    MOST_QUICK_NUMBERS = 3
+};
+
 // All that a call needs, in one cache line.
 typedef struct Binding {
     bool (*call)(TdCall *call);
@@ -11,7 +15,7 @@ typedef struct Binding {
     const TdSignature *signature;
     int parameter_count;
     int handle_result; // its index, or -1
-    bool takes_handle;
+    bool takes_handle, last_is_optional;
     uint8_t types[TD_MOST_ARGUMENTS]; // TdParameterType
 } Binding;
 
@@ -253,7 +257,8 @@ static inline bool read_plain_entity(const TdLua *lua, const TdLuaCell *cell, Td
     return td_entity_alive(lua->world, entity);
 }
 
-static bool read_plain_argument(lua_State *L, TdParameterType type, int index, TdValue *argument) {
+static inline bool read_plain_argument(lua_State *L, TdParameterType type, int index,
+                                       TdValue *argument) {
     const TdLuaCell *cell = &td_lua_frame(L)[index];
     if (type == TD_PARAMETER_NUMBER)
         return read_plain_number(cell, argument);
@@ -267,22 +272,31 @@ static bool read_plain_argument(lua_State *L, TdParameterType type, int index, T
     return strlen(text) == length;
 }
 
-// Out of line, so that the quick path keeps its values in registers.
-__attribute__((noinline)) static void read_arguments_from(lua_State *L, const Binding *binding,
-                                                          int first, TdValue *arguments,
-                                                          TdError *error) {
-    for (int i = first, given = td_lua_height(L); i < binding->parameter_count; i++) {
-        if (i >= given && binding->signature->parameters[i].optional)
-            arguments[i] = binding->signature->parameters[i].initial;
-        else if (i >= given || !read_plain_argument(L, binding->types[i], i + 1, &arguments[i]))
-            read_argument(L, binding, i, &arguments[i], error);
+static inline int push_plain_results(lua_State *L, const TdValue *results, int count) {
+    for (const TdValue *result = results; result < results + count; result++) {
+        if (__builtin_expect(result->kind == TD_VALUE_NUMBER, true))
+            td_lua_push_cell(L, (TdLuaCell){{.number = result->number}, TD_CELL_FLOAT});
+        else
+            td_lua_push_value(L, result);
     }
+    return count;
 }
 
-// What scripts spend their time in: a call without handles that has no argument too many.
+__attribute__((always_inline)) static inline int
+call_with(lua_State *L, const Binding *binding, TdValue *arguments, int count, TdError *error) {
+    TdLua *lua = td_lua(L);
+    TdValue results[TD_MOST_RESULTS];
+    TdCall call = {binding->context, arguments, count, 0, results, &lua->arena, error};
+    if (!binding->call(&call))
+        fail_call(L, binding->signature, error);
+    if (lua->arena.failed)
+        td_lua_out_of_memory(L);
+    return push_plain_results(L, results, call.result_count);
+}
+
+// A call without handles that has no argument too many.
 static int call_quickly(lua_State *L) {
-    const TdLuaCell *frame = td_lua_frame(L);
-    const Binding *binding = frame->as.closure->upvalues[0].as.pointer;
+    const Binding *binding = td_lua_frame(L)->as.closure->upvalues[0].as.pointer;
     TdLua *lua = td_lua(L);
     const int given = td_lua_height(L), count = binding->parameter_count;
     if (given > count || lua->loading)
@@ -290,29 +304,67 @@ static int call_quickly(lua_State *L) {
     if (lua->arena.used || lua->arena.failed)
         td_arena_reset(&lua->arena);
 
-    TdValue arguments[TD_MOST_ARGUMENTS], results[TD_MOST_RESULTS];
+    TdValue arguments[TD_MOST_ARGUMENTS];
     TdError error;
-    // Most take an entity and then numbers.
-    int read = given && binding->types[0] == TD_PARAMETER_ENTITY &&
-               read_plain_entity(lua, &frame[1], &arguments[0]);
-    while (read < given && binding->types[read] == TD_PARAMETER_NUMBER &&
-           read_plain_number(&frame[read + 1], &arguments[read]))
-        read++;
-    if (read < count)
-        read_arguments_from(L, binding, read, arguments, &error);
-    TdCall call = {binding->context, arguments, count, 0, results, &lua->arena, &error};
-    if (!binding->call(&call))
-        fail_call(L, binding->signature, &error);
-    if (lua->arena.failed)
-        td_lua_out_of_memory(L);
-    const int result_count = call.result_count;
-    for (const TdValue *result = results; result < results + result_count; result++) {
-        if (result->kind == TD_VALUE_NUMBER)
-            td_lua_push_cell(L, (TdLuaCell){{.number = result->number}, TD_CELL_FLOAT});
-        else
-            td_lua_push_value(L, result);
+    for (int i = 0; i < count; i++) {
+        if (i >= given && binding->signature->parameters[i].optional)
+            arguments[i] = binding->signature->parameters[i].initial;
+        else if (i >= given || !read_plain_argument(L, binding->types[i], i + 1, &arguments[i]))
+            read_argument(L, binding, i, &arguments[i], &error);
     }
-    return result_count;
+    return call_with(L, binding, arguments, count, &error);
+}
+
+// What scripts spend their time in: a function of an entity and then numbers. `count` is constant
+// in each copy below, which leaves no loop.
+__attribute__((always_inline)) static inline int call_with_numbers(lua_State *L, int count) {
+    const TdLuaCell *frame = td_lua_frame(L);
+    const Binding *binding = frame->as.closure->upvalues[0].as.pointer;
+    const TdLua *lua = td_lua(L);
+    TdValue arguments[1 + MOST_QUICK_NUMBERS];
+    const bool whole = td_lua_stack_ends_at(L, &frame[count + 1]);
+    if (!whole && !(count && td_lua_stack_ends_at(L, &frame[count]) && binding->last_is_optional))
+        return call_quickly(L);
+    if (lua->loading || lua->arena.used || lua->arena.failed ||
+        !read_plain_entity(lua, &frame[1], &arguments[0]))
+        return call_quickly(L);
+#pragma GCC unroll 4
+    for (int i = 1; i <= count; i++) {
+        if (i == count && !whole)
+            arguments[i] = binding->signature->parameters[i].initial;
+        else if (!read_plain_number(&frame[i + 1], &arguments[i]))
+            return call_quickly(L);
+    }
+    TdError error;
+    return call_with(L, binding, arguments, count + 1, &error);
+}
+
+static int call_with_no_number(lua_State *L) {
+    return call_with_numbers(L, 0);
+}
+
+static int call_with_one_number(lua_State *L) {
+    return call_with_numbers(L, 1);
+}
+
+static int call_with_two_numbers(lua_State *L) {
+    return call_with_numbers(L, 2);
+}
+
+static int call_with_three_numbers(lua_State *L) {
+    return call_with_numbers(L, 3);
+}
+
+static lua_CFunction quickest_for(const Binding *binding) {
+    static const lua_CFunction by_numbers[1 + MOST_QUICK_NUMBERS] = {
+        call_with_no_number, call_with_one_number, call_with_two_numbers, call_with_three_numbers};
+    if (binding->takes_handle || binding->handle_result >= 0)
+        return call_slowly;
+    const int count = binding->parameter_count;
+    bool fits = count && count <= 1 + MOST_QUICK_NUMBERS;
+    for (int i = 0; fits && i < count; i++)
+        fits = binding->types[i] == (i ? TD_PARAMETER_NUMBER : TD_PARAMETER_ENTITY);
+    return fits ? by_numbers[count - 1] : call_quickly;
 }
 
 // So that a game's own files and on_load still run where a save is opened in part.
@@ -336,11 +388,12 @@ static void push_function(lua_State *L, TdGameContext *context, const TdSignatur
         if (signature->results[i].type == TD_PARAMETER_HANDLE)
             binding->handle_result = i;
     binding->takes_handle = signature->is_method && binding->types[0] != TD_PARAMETER_ENTITY;
-    const bool has_handle = binding->takes_handle || binding->handle_result >= 0;
+    binding->last_is_optional = signature->parameter_count &&
+                                signature->parameters[signature->parameter_count - 1].optional;
     // The first upvalue is the quicker to read, and the second keeps the binding alive.
     lua_pushlightuserdata(L, binding);
     lua_insert(L, -2);
-    lua_pushcclosure(L, has_handle ? call_slowly : call_quickly, 2);
+    lua_pushcclosure(L, quickest_for(binding), 2);
 }
 
 // Pushes a table of the functions or the methods declared in `table`, and counts them.

@@ -102,6 +102,10 @@ static inline int td_lua_height(lua_State *L) {
     return (int)(((const TdLuaThread *)L)->top - td_lua_frame(L)) - 1;
 }
 
+static inline bool td_lua_stack_ends_at(lua_State *L, const TdLuaCell *last) {
+    return ((const TdLuaThread *)L)->top == last + 1;
+}
+
 // As with the API, the caller sees to it that there is room.
 static inline void td_lua_push_cell(lua_State *L, TdLuaCell cell) {
     TdLuaCell *top = ((TdLuaThread *)L)->top++;
