@@ -191,7 +191,8 @@ static float opaque_share(const TdFrustum *frustum, const TdQuad *quad) {
 // for each run, since a bad guess costs only time.
 static uint32_t count_masked_runs(const TdQuadPainter *painter, const TdShot *shot,
                                   const TdListedRun *runs) {
-    if (shot->quad_count < LEAST_QUADS_TO_MASK)
+    // A software rasteriser loses more to the depth test than it is spared.
+    if (shot->quad_count < LEAST_QUADS_TO_MASK || painter->gpu->is_software)
         return 0;
     float layers = 0;
     size_t quads = 0;

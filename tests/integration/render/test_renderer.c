@@ -185,9 +185,14 @@ START_TEST(masking_a_deep_pile_changes_no_pixel) {
     }
     TestCanvas masked = test_canvas_open(SIDE, SIDE, NULL),
                plain = test_canvas_open(SIDE, SIDE, NULL);
-    show(&masked, NULL, items, COUNT);
-    ck_assert_uint_eq(td_renderer_statistics(masked.renderer).draws, 3);
     TdDrawList list = {0};
+    record(&list, NULL, items, COUNT);
+    TdGpu *gpu = td_renderer_gpu(masked.renderer), truth = *gpu;
+    gpu->is_software = false; // only a card gets a mask
+    assert_ok(td_renderer_draw(masked.renderer, &list, masked.target, &error));
+    gpu->is_software = truth.is_software;
+    test_canvas_finish(&masked);
+    ck_assert_uint_eq(td_renderer_statistics(masked.renderer).draws, 3);
     for (int first = 0; first < COUNT; first += PART) {
         record(&list, NULL, items + first, PART);
         list.shots.items[0].replaces = !first;
