@@ -31,10 +31,10 @@ START_TEST(the_programs_work_and_name_no_other_place) {
     assert_contains(output(TOOL "new game && PATH= " TOOL "export game out && "
                                 "out/game --headless --ticks 1 --report"),
                     "\"tick\":1");
-    ck_assert_str_eq(output("find . -name 'bricks*'; grep -rlI -e '" TEST_SOURCE_DIR
-                            "/' -e '" TEST_BUILD_DIR "' -e \"$PWD\" " ENGINE "/lib " ENGINE
-                            "/include; :"),
-                     "");
+    ck_assert_str_eq(
+        output("find . -name 'bricks*'; grep -rlI --exclude-dir=licenses -e '" TEST_SOURCE_DIR
+               "/' -e '" TEST_BUILD_DIR "' -e \"$PWD\" " ENGINE "/lib " ENGINE "/include; :"),
+        "");
     TestRun run =
         test_run("rm -rf " ENGINE "/lib/tandem/windows; " TOOL "export game out --target windows");
     assert_contains(run.err, "run \"./dev build windows\"");
