@@ -84,6 +84,13 @@ TdBlockCache *td_block_cache_retain(TdBlockCache *cache) {
     return cache;
 }
 
+size_t td_block_cache_room(TdBlockCache *cache) {
+    td_mutex_lock(&cache->lock);
+    size_t room = cache->room;
+    td_mutex_unlock(&cache->lock);
+    return room;
+}
+
 void td_block_cache_destroy(TdBlockCache *cache) {
     if (!cache || atomic_fetch_sub(&cache->holders, 1) > 1)
         return;

@@ -15,6 +15,7 @@ typedef struct TdBlockCache TdBlockCache;
 
 TdBlockCache *td_block_cache_create(size_t most_bytes_kept);
 void td_block_cache_destroy(TdBlockCache *cache);
+size_t td_block_cache_room(TdBlockCache *cache); // for so many more bytes
 
 // Keeps it for one more call of td_block_cache_destroy.
 TdBlockCache *td_block_cache_retain(TdBlockCache *cache);

@@ -183,6 +183,8 @@ static Player start_player(const TestSample *sample, size_t index) {
 static void soak(const char *name, TdJobs *jobs) {
     TestSample sample;
     ck_assert(test_sample_open(name, jobs, &sample));
+    TdBlockCache *cache = td_resource_block_cache(sample.resource);
+    const size_t first_room = td_block_cache_room(cache);
     load_every_asset(&sample, sample.resource);
     Player players[THREADS];
     for (size_t i = 0; i < THREADS; i++)
@@ -193,7 +195,9 @@ static void soak(const char *name, TdJobs *jobs) {
             td_jobs_run(jobs, THREADS, play_period, players);
         ck_assert_uint_le(td_timeline_bytes(td_run_timeline(players[0].run)), TIMELINE_BYTES);
         td_jobs_run(jobs, THREADS, forget_old_revisions, players);
-        bytes[half] = bytes_in_use();
+        // A game keeps the blocks of its busiest moment, which may come late, in a bounded cache.
+        size_t room = td_block_cache_room(cache);
+        bytes[half] = bytes_in_use() + room - first_room;
     }
     td_log(NULL, TD_LOG_INFO, "%s: %zu ticks, %zu rewinds, %zu reloads: %zu KiB, then %zu", name,
            (size_t)players[0].ticks * PERIODS, players[0].rewinds, players[0].reloads,
@@ -204,7 +208,6 @@ static void soak(const char *name, TdJobs *jobs) {
         td_run_destroy(player->run);
         td_arena_free(&player->arena);
     }
-    // A game keeps the blocks of its busiest moment, which may come late.
     ck_assert_uint_lt(bytes[1], bytes[0] + test_amount(4096, 1024) * KIB);
     test_sample_close(&sample);
 }
