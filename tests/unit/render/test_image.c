@@ -102,7 +102,7 @@ static TdBuffer make_png(PngForm form, bool interlaced) {
     for (size_t pass = interlaced; pass < (interlaced ? TD_COUNT(passes) : 1); pass++)
         put_pass(&rows, form, passes[pass]);
     uLongf size = sizeof packed;
-    ck_assert_int_eq(compress(packed, &size, rows.bytes, rows.size), Z_OK);
+    ck_assert_int_eq(compress(packed, &size, rows.bytes, (uLong)rows.size), Z_OK);
     td_buffer_write(&file, TD_PNG_SIGNATURE, strlen(TD_PNG_SIGNATURE));
     put_chunk(&file, "IHDR", head, sizeof head);
     if (form.color_type == PALETTE) {
