@@ -1,3 +1,8 @@
+# The harness measures with fork, mmap and glibc.
+if(WIN32)
+    return()
+endif()
+
 add_custom_target(tandem_benchmarks)
 
 # Each workloads/NAME.c defines `bench_NAME`; harness/main.c includes this list.
