@@ -85,6 +85,20 @@ static void drop_mark(TdBuffer *text) {
             (void)td_text_decode(text, "", &ignored);
 }
 
+// In an OBJ or .mtl file, assimp would take them for part of a name.
+static void drop_blanks_at_line_ends(TdBuffer *text) {
+    size_t size = 0, end_of_words = 0;
+    for (size_t i = 0; i < text->size; i++) {
+        uint8_t byte = text->bytes[i];
+        if (byte == '\r' || byte == '\n')
+            size = end_of_words;
+        text->bytes[size++] = byte;
+        if (byte != ' ' && byte != '\t')
+            end_of_words = size;
+    }
+    text->size = end_of_words;
+}
+
 static void close_file(struct aiFileIO *io, struct aiFile *handle) {
     (void)io;
     File *file = (File *)handle;
@@ -105,8 +119,10 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *path, const cha
     if (reader_ask(WIRE_READ_FILE, path, &file->own)) {
         files->found_one = true;
         drop_mark(&file->own);
-        if (td_text_ends_with(files->name, ".obj"))
+        if (td_text_ends_with(files->name, ".obj")) {
+            drop_blanks_at_line_ends(&file->own);
             reader_screen_mtl(files->reader, &file->own);
+        }
         return &file->handle;
     }
     if (!files->absence.size)
@@ -125,6 +141,8 @@ static void read_model(Reader *reader, Files *files) {
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, true);
     drop_mark(&files->model);
+    if (td_text_ends_with(files->name, ".obj"))
+        drop_blanks_at_line_ends(&files->model);
     reader->scene = aiImportFileExWithProperties(files->name, aiProcess_Triangulate, &io, settings);
     aiReleasePropertyStore(settings);
     if (!reader->scene || !reader->scene->mRootNode) {

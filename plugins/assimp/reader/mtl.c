@@ -17,8 +17,6 @@ static char *next_line(char *line) {
 static void note_name(Reader *reader, const char *rest) {
     rest += strspn(rest, BLANKS);
     size_t length = strcspn(rest, LINE_ENDS);
-    while (length && strchr(BLANKS, rest[length - 1]))
-        length--;
     TdName name = td_name(import_text(&reader->import, "%.*s", (int)length, rest));
     import_allocated(&reader->import, td_map_put(&reader->mtl_names, NULL, name | 1));
 }

@@ -23,7 +23,7 @@ bool reader_ask(WireKind question, const char *path, TdBuffer *answer);
 
 void reader_convert(Reader *reader, bool is_fbx);
 
-// Looks over a .mtl file before assimp does, and may mend it.
+// Looks over a .mtl file before assimp does, and may mend it. No line may end in a blank.
 void reader_screen_mtl(Reader *reader, TdBuffer *file);
 void reader_check_defined(Reader *reader, const char *material);
 

@@ -91,6 +91,24 @@ START_TEST(what_assimp_misreads_in_an_mtl_file_is_mended_or_named) {
 }
 END_TEST
 
+START_TEST(blanks_that_end_a_line_are_no_part_of_a_name) {
+    test_write("m.obj", TRIANGLE "mtllib m.mtl \t\nusemtl wood \ng left door \r\nf 1/1 2/1 3/1\n"
+                                 "g lid\t \nf 3/1 2/1 1/1 ");
+    test_write("m.mtl", "newmtl wood \t\nmap_Kd a.png  ");
+    write_png("a.png", 7);
+    Library library = {0};
+    const TdModel *model = load_here(&library, "m.obj");
+    ck_assert_int_ne(td_model_find_node(model, "left door"), TD_MODEL_NONE);
+    ck_assert_int_ne(td_model_find_node(model, "lid"), TD_MODEL_NONE);
+    ck_assert_uint_eq(model->triangles, 2);
+    const TdMaterial *materials = td_model_materials(model, library.assets);
+    const TdMaterial *wood = &materials[td_model_find_material(model, "wood")];
+    ck_assert_uint_eq(wood->maps[TD_MAP_COLOR].image->pixels[0], 7);
+    ck_assert_str_eq(library.log, "");
+    library_close(&library);
+}
+END_TEST
+
 START_TEST(a_bad_file_names_its_cause) {
     test_write("m.obj", "");
     assert_refused("m.obj", "the file is empty");
@@ -128,5 +146,6 @@ END_TEST
 TEST_MAIN(units_and_axes_are_converted_once_for_meshes_empties_and_bones,
           clips_keep_pivots_joint_orientations_and_shapes,
           an_obj_file_finds_its_materials_and_images,
-          what_assimp_misreads_in_an_mtl_file_is_mended_or_named, a_bad_file_names_its_cause,
+          what_assimp_misreads_in_an_mtl_file_is_mended_or_named,
+          blanks_that_end_a_line_are_no_part_of_a_name, a_bad_file_names_its_cause,
           a_reader_that_crashes_or_runs_out_of_time_is_survived)
